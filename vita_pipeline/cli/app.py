@@ -11,6 +11,8 @@ from typing import Annotated
 import typer
 
 from vita_pipeline.cli import (
+    asking,
+    briefing,
     building,
     checking_in,
     citing,
@@ -21,14 +23,19 @@ from vita_pipeline.cli import (
     food,
     goals,
     lifting,
+    modelling,
+    notifying,
     planning,
     profile,
     programme,
     promising,
     reading,
+    remembering,
+    replying,
     serving,
     sessions,
     syncing,
+    verifying,
     views,
 )
 from vita_pipeline.cli.output import Options, note, print_json
@@ -42,6 +49,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+_TAKE_ANY_WORDS = correcting.record, checking_in.checkin, replying.reply, asking.coach
 for _command in (
     building.init,
     serving.demo,
@@ -58,6 +66,11 @@ for _command in (
     correcting.reread,
     profile.profile,
     checking_in.checkin,
+    briefing.brief,
+    replying.reply,
+    asking.coach,
+    remembering.log,
+    verifying.verify,
     deciding.board,
     deciding.accept,
     deciding.reject,
@@ -74,17 +87,21 @@ for _command in (
     views.freshness,
     reading.imports,
     reading.sql,
+    asking.read,
     citing.cite,
+    modelling.usage,
+    modelling.doctor,
 ):
     app.command(
         epilog="Every command also takes --home DIR and --json.",
         # A value may be negative, and a text begin with a dash.
         context_settings={
-            "ignore_unknown_options": _command in (correcting.record, checking_in.checkin),
+            "ignore_unknown_options": _command in _TAKE_ANY_WORDS,
             "allow_extra_args": _command is connecting.connect,  # or Typer would print a key
         },
     )(_command)
 app.add_typer(correcting.review, name="review")
+app.add_typer(notifying.notify, name="notify")
 app.add_typer(food.food, name="food")
 app.add_typer(planning.plan, name="plan")
 app.add_typer(programme.programme, name="programme")

@@ -42,6 +42,14 @@ class Home:
         return self.root / "memory" / "model-answers"
 
     @property
+    def briefs(self) -> Path:
+        return self.root / "memory" / "briefs"
+
+    @property
+    def training_log(self) -> Path:
+        return self.root / "memory" / "training-log.md"
+
+    @property
     def profile_file(self) -> Path:
         return self.root / "profile" / "profile.toml"
 

@@ -1,7 +1,7 @@
 """`vita.toml`, each value of which `VITA_SECTION__KEY` overrides."""
 
 import os
-from datetime import date
+from datetime import date, time
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
@@ -13,6 +13,9 @@ from vita_pipeline.home.toml_files import read_toml, validated
 
 VERSION = 1
 LOCAL_KINDS = ("programme", "hold", "deload")  # of decision, which a policy can approve
+
+Mode = Literal["agent", "pipeline", "rules"]
+Detail = Literal["notice", "training", "full"]
 
 
 def check_timezone(name: str) -> str:
@@ -65,6 +68,26 @@ class Model(_Section):
     timeout_seconds: float = Field(default=300, gt=0)
     input_usd_per_million: float = Field(default=2, ge=0)
     output_usd_per_million: float = Field(default=10, ge=0)
+    cheap_name: str = "claude-haiku-5-5"  # for the executors
+    cheap_input_usd_per_million: float = Field(default=0.1, ge=0)
+    cheap_output_usd_per_million: float = Field(default=0.5, ge=0)
+
+
+class Coach(_Section):
+    mode: Mode = "agent"  # with the model off, it is `rules` whatever this says
+    brief_at: time = time(7)
+    wait_for_sleep_minutes: float = Field(default=45, ge=0, le=360)
+    deadline_seconds: float = Field(default=300, gt=0)  # for all of a brief's calls
+    token_budget: int = Field(default=400_000, ge=1)  # likewise
+
+
+class Delivery(_Section):
+    detail: Detail = "notice"  # how much leaves the machine
+    updates: bool = True  # whether a brief's updates are sent too
+
+
+class Snapshots(_Section):
+    enabled: bool = True
 
 
 class Labs(_Section):
@@ -111,6 +134,9 @@ class Settings(_Section):
     sync: Sync = Sync()
     food: Food = Food()
     approval: Approval = Approval()
+    coach: Coach = Coach()
+    delivery: Delivery = Delivery()
+    snapshots: Snapshots = Snapshots()
 
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.person.timezone or machine_timezone())

@@ -1,0 +1,1 @@
+"""Check what prose says against the record."""

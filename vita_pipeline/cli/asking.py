@@ -1,0 +1,9 @@
+import typer
+
+
+def coach(context: typer.Context) -> None:
+    raise NotImplementedError
+
+
+def read(context: typer.Context) -> None:
+    raise NotImplementedError

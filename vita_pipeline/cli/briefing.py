@@ -1,0 +1,5 @@
+import typer
+
+
+def brief(context: typer.Context) -> None:
+    raise NotImplementedError

@@ -1,0 +1,8 @@
+import typer
+
+notify = typer.Typer()
+
+
+@notify.command()
+def test() -> None:
+    raise NotImplementedError

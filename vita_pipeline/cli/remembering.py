@@ -1,0 +1,5 @@
+import typer
+
+
+def log(context: typer.Context) -> None:
+    raise NotImplementedError

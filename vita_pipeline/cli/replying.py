@@ -1,0 +1,5 @@
+import typer
+
+
+def reply(context: typer.Context) -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+import typer
+
+
+def verify(context: typer.Context) -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The orchestrator, which judges, and the executors, which carry out."""

@@ -1,0 +1,1 @@
+"""From evidence to a draft, a verified brief and its updates."""

@@ -1,0 +1,1 @@
+"""Take a brief to a file and the phone, and bring the answers back."""

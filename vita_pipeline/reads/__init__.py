@@ -1,0 +1,1 @@
+"""The catalogue of read calls, for the coach and for other tools."""

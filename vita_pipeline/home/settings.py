@@ -1,38 +1,24 @@
 """`vita.toml`, each value of which `VITA_SECTION__KEY` overrides."""
 
 import os
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 
-from vita_pipeline.home import clock
+from vita_pipeline.home import clock, zones
 from vita_pipeline.home.paths import Home
 from vita_pipeline.home.toml_files import read_toml, validated
+from vita_pipeline.home.trips import Trips, load_trips
+from vita_pipeline.home.zones import check_timezone as check_timezone
+from vita_pipeline.home.zones import machine_timezone as machine_timezone
 
 VERSION = 1
 LOCAL_KINDS = ("programme", "hold", "deload")  # of decision, which a policy can approve
 
 Mode = Literal["agent", "pipeline", "rules"]
 Detail = Literal["notice", "training", "full"]
-
-
-def check_timezone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError(f"{name!r} is no time zone; write one like Europe/Berlin") from None
-    return name
-
-
-def machine_timezone() -> str:
-    from tzlocal import get_localzone_name
-
-    try:
-        return check_timezone(get_localzone_name() or "UTC")
-    except (LookupError, ValueError):
-        return "UTC"
 
 
 def _names(given: object) -> object:
@@ -137,12 +123,32 @@ class Settings(_Section):
     coach: Coach = Coach()
     delivery: Delivery = Delivery()
     snapshots: Snapshots = Snapshots()
+    _trips: Trips = PrivateAttr(default_factory=Trips)
 
     def zone(self) -> ZoneInfo:
+        """Of the home, whatever trip is on."""
         return ZoneInfo(self.person.timezone or machine_timezone())
 
+    def zone_on(self, day: date) -> ZoneInfo:
+        away = self._trips.timezone_on(day)
+        return ZoneInfo(away) if away else self.zone()
+
     def today(self) -> date:
-        return clock.now().astimezone(self.zone()).date()
+        return self.day_at(clock.now())
+
+    def day_at(self, moment: datetime) -> date:
+        """Across a trip's start and end too, it never goes back and skips no date."""
+        if any(each.timezone for each in self._trips.entries):
+            return zones.day_at(moment, self.zone_on)
+        return moment.astimezone(self.zone()).date()
+
+    def local(self, moment: datetime) -> datetime:
+        """On the clock of the place where the person is then."""
+        return moment.astimezone(self.zone_on(self.day_at(moment)))
+
+    def due_at(self, day: date, at: time) -> datetime:
+        """It always falls while `today()` is that day."""
+        return zones.moment_of(day, at, self.zone_on)
 
 
 def load_settings(home: Home) -> Settings:
@@ -154,4 +160,6 @@ def load_settings(home: Home) -> Settings:
         if is_ours and isinstance(values.setdefault(section, {}), dict):
             values[section][key] = value
             overridden[f"{section}.{key}"] = variable
-    return validated(Settings, values, home.settings_file, overridden)
+    settings = validated(Settings, values, home.settings_file, overridden)
+    settings._trips = load_trips(home)
+    return settings

@@ -27,7 +27,7 @@ class Notes:
 
 def add_note(home: Home, day: dt.date, text: str, sport: str | None = None) -> Note:
     """By day and sport, since a plan can be superseded and an activity's id can change."""
-    at = clock.now().astimezone(load_settings(home).zone()).isoformat(timespec="seconds")
+    at = load_settings(home).local(clock.now()).isoformat(timespec="seconds")
     path = notes_folder(home) / f"{day:%Y-%m}.toml"
     entry = append_entry(
         home, path, "note", checked(_Typed, date=day, sport=sport, at=at, text=text)

@@ -1,0 +1,1 @@
+"""One try at handing a text over, for each kind of channel."""

@@ -1,0 +1,62 @@
+"""Why a text did not go, in VITA's own words: a library's may hold the address and its secret."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+_T = TypeVar("_T")
+_GATEWAY_TIMEOUTS = (504, 524)  # the service behind may have taken it all the same
+UNREACHABLE = "the service could not be reached"
+NO_ANSWER = "the service did not answer"
+
+
+class NotSent(Exception):
+    """The message is a clause, to follow a colon."""
+
+    def __init__(
+        self, cause: str, *, is_unknown: bool = False, status: int = 0, retry_after: float = 0
+    ) -> None:
+        super().__init__(cause)
+        self.is_unknown = is_unknown  # it may have arrived, so it must not go again
+        self.status = status
+        self.retry_after = retry_after
+
+    @property
+    def is_lasting(self) -> bool:
+        """Another try within seconds would meet the same."""
+        return 300 <= self.status < 500 and self.status not in (408, 429)
+
+
+def refusal(status: int, retry_after: float = 0) -> NotSent:
+    if status in (401, 403):
+        cause = "the service refused the token or password"
+    elif status == 429:
+        cause = "the service asks for a pause"
+    elif status in _GATEWAY_TIMEOUTS:
+        cause = NO_ANSWER
+    else:
+        cause = "the service has a fault" if status >= 500 else "the service refused the message"
+    return NotSent(
+        f"{cause} (HTTP {status})",
+        is_unknown=status in _GATEWAY_TIMEOUTS,
+        status=status,
+        retry_after=retry_after,
+    )
+
+
+def within(seconds: float, call: Callable[[], _T], cause: str = NO_ANSWER) -> _T:
+    """A socket's timeout bounds neither a trickle of bytes, nor a name's look-up, nor a disk."""
+    result: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(call())
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        return result.result(seconds)
+    except TimeoutError:
+        raise NotSent(cause, is_unknown=True) from None

@@ -1,0 +1,1 @@
+"""The Telegram bot: pairing, offers with their buttons, and listening to the owner."""

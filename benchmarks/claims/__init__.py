@@ -1,0 +1,1 @@
+"""Labelled sentences about an invented record, and how the claim checker does on them."""

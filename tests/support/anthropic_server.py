@@ -1,12 +1,20 @@
 """A loopback server that speaks the Messages API, and refuses what the service is said to refuse.
 
 A reply is a function that is given the request's handler. `Server.replies` are used in order, and
-the last one for ever.
+the last one for ever. To script the coach:
+
+    with standing_in(monkeypatch) as server:  # turns the model on, and takes the service's place
+        server.replies = [call("read", name="…", arguments={}), publish("Squat today."), judge()]
+
+or, whatever the number of turns, `server.replies = [by_role(agent=hang, pipeline=publish("…"))]`.
+A request that the service would refuse fails the test when the block ends.
 """
 
 import base64
 import io
+import itertools
 import json
+import re
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -47,32 +55,116 @@ class Request:
     def file(self, index=0):
         return base64.b64decode(self.blocks[index]["source"]["data"])
 
+    @property
+    def tools(self):
+        return [tool["name"] for tool in self.body.get("tools", ())]
+
+    @property
+    def results(self):
+        """What the tools of the turn before gave back."""
+        return [b for b in self.body["messages"][-1]["content"] if b["type"] == "tool_result"]
+
+    @property
+    def role(self):
+        if "format" in self.body.get("output_config", {}) or "JSON object" in self.body["system"]:
+            return "verifier"
+        return "agent" if "publish" in self.tools else "executor" if self.tools else "pipeline"
+
 
 def answer(content, stop_reason="end_turn", *, then=None, usage=None):
     """`then` is a reply that takes over after the text, in place of the stream's proper end."""
     text = content if isinstance(content, str) else json.dumps(content)
+    return _message([(None, text)], stop_reason, then, usage)
+
+
+def call(tool, /, **arguments):
+    return calls((tool, arguments))
+
+
+def calls(*uses, stop_reason="tool_use", then=None, usage=None):
+    """Each use is a tool's name and its arguments; text is sent as it is, JSON or not."""
+    blocks = [(name, each if isinstance(each, str) else json.dumps(each)) for name, each in uses]
+    return _message(blocks, stop_reason, then, usage)
+
+
+def delegate(executor, tool, /, **arguments):
+    return call("delegate", executor=executor, tool=tool, arguments=arguments)
+
+
+def publish(text):
+    """By the tool where it is offered, and else as plain text."""
+    return lambda handler: (
+        call("publish", text=text) if "publish" in handler.asked.tools else answer(text)
+    )(handler)
+
+
+def judge(*judgements):
+    """The second pass. Each is (the sentence's number, verdict, reason, read's id)."""
+    names = "sentence", "verdict", "reason", "read"
+    return answer({"judgements": [dict(zip(names, each, strict=False)) for each in judgements]})
+
+
+def by_role(**replies):
+    """For `agent`, `pipeline`, `executor` and `verifier`: a reply, or a list like `replies`."""
+    queues = {role: [*e] if isinstance(e, list) else [e] for role, e in replies.items()}
+    queues.setdefault("verifier", [judge()])
 
     def reply(handler):
+        queue = queues.get(handler.asked.role, [error(400, "the test set no reply for this role")])
+        return (queue.pop(0) if queue[1:] else queue[0])(handler)
+
+    return reply
+
+
+def _message(blocks, stop_reason, then, usage):
+    """`usage=False` reports none."""
+
+    def reply(handler):
+        number = next(handler.server.numbers)
         handler.begin(200, "text/event-stream")
-        message = {"id": "msg_1", "type": "message", "role": "assistant", "content": []}
+        message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "content": []}
         tokens = {"input_tokens": 1000, "output_tokens": 1, **(usage or {})}
-        handler.event("message_start", message={**message, "model": MODELS[0], "usage": tokens})
-        thinking = {"type": "thinking", "thinking": "{not the answer}", "signature": "s"}
-        handler.event("content_block_start", index=0, content_block=thinking)
-        handler.event("content_block_stop", index=0)
-        handler.event("content_block_start", index=1, content_block={"type": "text", "text": ""})
-        for part in (text[:9], text[9:]):
-            handler.event(
-                "content_block_delta", index=1, delta={"type": "text_delta", "text": part}
-            )
+        begun, ended = ({"usage": tokens}, {"usage": {"output_tokens": 200}})
+        if usage is False:
+            begun, ended = {}, {}
+        handler.event("message_start", message={**message, "model": MODELS[0], **begun})
+        thinking = {"type": "thinking", "thinking": "{not the answer}", "signature": f"s{number}"}
+        empty = {**thinking, "thinking": "", "signature": ""}
+        handler.event("content_block_start", index=0, content_block=empty)
+        handler.delta(0, "thinking_delta", thinking=thinking["thinking"])
+        handler.delta(0, "signature_delta", signature=thinking["signature"])
+        content = [thinking]
+        for index, (tool, text) in enumerate(blocks, 1):
+            handler.event("content_block_stop", index=index - 1)
+            content += _stream_block(handler, index, f"toolu_{number}_{index}", tool, text)
         if then:
             return then(handler)
-        handler.event("content_block_stop", index=1)
+        handler.server.signed[thinking["signature"]] = (handler.asked.body, content)
+        handler.event("content_block_stop", index=len(blocks))
         end = {"stop_reason": stop_reason, "stop_sequence": None}
-        handler.event("message_delta", delta=end, usage={"output_tokens": 200})
+        handler.event("message_delta", delta=end, **ended)
         return handler.event("message_stop")
 
     return reply
+
+
+def _stream_block(handler, index, use_id, tool, text):
+    """Gives the block as it must come back, if it must."""
+    block = {"type": "text", "text": ""}
+    if tool:
+        block = {"type": "tool_use", "id": use_id, "name": tool, "input": {}}
+    handler.event("content_block_start", index=index, content_block=block)
+    for part in (text[:9], text[9:]):
+        if tool:
+            handler.delta(index, "input_json_delta", partial_json=part)
+        else:
+            handler.delta(index, "text_delta", text=part)
+    if not tool:
+        return [{**block, "text": text}] if text.strip() else []
+    with suppress(ValueError):
+        if isinstance(given := json.loads(text), dict) and "NaN" not in text:
+            return [{**block, "input": given}]
+    return [block]
 
 
 def error(status, message="refused", **headers):
@@ -109,12 +201,25 @@ def ping_for_ever(handler):
         handler.event("ping")
 
 
+def drip_for_ever(handler):
+    """For `then`, after text."""
+    while not handler.server.closing.wait(0.02):
+        handler.delta(1, "text_delta", text="and ")
+
+
+def drip_headers(handler):
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\nx-slow: ")
+    while not handler.server.closing.wait(0.02):
+        handler.wfile.write(b"x")
+
+
 class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.replies = [error(500, "the test set no reply")]
         self.requests, self.refusals, self.connections = [], [], 0
+        self.numbers, self.signed = itertools.count(1), {}  # by signature: request and answer
         self.is_local = False  # a local model's server: any key, any model name
         self.closing, self.lock = threading.Event(), threading.Lock()
 
@@ -132,6 +237,20 @@ def serving():
         finally:
             server.closing.set()
             server.shutdown()
+
+
+@contextmanager
+def standing_in(monkeypatch):
+    """In the place of the service's own address, so that no test can reach that."""
+    from vita_pipeline.llm import client, endpoint
+
+    with serving() as server:
+        monkeypatch.setattr(endpoint, "_ANTHROPIC", server.url)
+        monkeypatch.setattr(client, "_RETRY_SECONDS", (0.001, 0.001))
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        monkeypatch.setenv("VITA_MODEL__ENABLED", "true")
+        yield server
+        assert [each for each in server.refusals if each[0] == 400] == []
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -173,6 +292,9 @@ class _Handler(BaseHTTPRequestHandler):
     def event(self, kind, **fields):
         self.chunk(f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n")
 
+    def delta(self, index, kind, **fields):
+        self.event("content_block_delta", index=index, delta={"type": kind, **fields})
+
     def log_message(self, *_):
         pass
 
@@ -189,7 +311,8 @@ class _Handler(BaseHTTPRequestHandler):
             return 400, "no version"
         if size > 32_000_000:
             return 413, "too large"
-        return next(((400, fault) for fault in _faults(body)), None)
+        faults = itertools.chain(_faults(body), _history_faults(body, self.server.signed))
+        return next(((400, fault) for fault in faults), None)
 
 
 def _faults(body):
@@ -205,15 +328,49 @@ def _faults(body):
     for message in body.get("messages", ()):
         for block in message["content"] if isinstance(message["content"], list) else ():
             yield from _block_faults(block)
+    yield from _tool_faults(body.get("tools", ()))
+    if json.dumps(body).count('"cache_control":') > 4:
+        yield "too many cache marks"
     if schema := body.get("output_config", {}).get("format", {}).get("schema"):
         yield from _schema_faults(schema)
+
+
+def _tool_faults(tools):
+    names = [tool.get("name", "") for tool in tools]
+    if len(set(names)) < len(names) or not all(re.fullmatch(r"[\w-]{1,64}", n) for n in names):
+        yield "a tool's name"
+    for schema in (tool.get("input_schema", {}) for tool in tools):
+        if schema.get("type") != "object" or schema.keys() & {"anyOf", "oneOf", "allOf"}:
+            yield "a tool's schema"
+
+
+def _history_faults(body, signed):
+    """An assistant's turn must be one of ours, whole, after all that it first came after."""
+    messages, waiting = body["messages"], []
+    for place, message in enumerate(messages):
+        content = message["content"] if isinstance(message["content"], list) else []
+        if not message["content"] or message["role"] != ("user", "assistant")[place % 2]:
+            yield "an empty message, or one out of turn"
+        answered = [block["tool_use_id"] for block in content if block["type"] == "tool_result"]
+        leading = {block["type"] for block in content[: len(answered)]}
+        if sorted(answered) != sorted(waiting) or leading - {"tool_result"}:
+            yield "unmatched tool_use and tool_result"
+        waiting = [block["id"] for block in content if block["type"] == "tool_use"]
+        if message["role"] == "assistant":
+            asked, given = signed.get((content and content[0].get("signature")) or "", ({}, None))
+            if content != given or messages[:place] != asked["messages"]:
+                yield "edited history"
+            if any(body.get(name) != asked.get(name) for name in ("system", "tools")):
+                yield "changed system or tools"
 
 
 def _block_faults(block):
     if block["type"] == "text" and not block["text"].strip():
         yield "empty text"
-    if block["type"] == "thinking" and block["signature"] != "s":
-        yield "edited history"
+    if block["type"] == "tool_use" and not isinstance(block["input"], dict):
+        yield "a tool's input is no object"
+    if block["type"] == "tool_result" and block.get("is_error") and not block.get("content"):
+        yield "an empty error"
     data = base64.b64decode(block.get("source", {}).get("data", ""))
     if block["type"] == "document":
         with pymupdf.open(stream=data, filetype="pdf") as pdf:

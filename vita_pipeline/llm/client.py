@@ -1,8 +1,8 @@
-"""Ask for one answer of a given shape, and stop asking once asking is of no use."""
+"""Ask for an answer of a given shape or for a turn, and stop asking once asking is of no use."""
 
 import json
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -10,12 +10,16 @@ from pydantic import BaseModel, ValidationError
 
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Model
+from vita_pipeline.llm.budget import Budget
 from vita_pipeline.llm.endpoint import Endpoint, find_endpoint
-from vita_pipeline.llm.errors import ModelError, Reach, stop_error
+from vita_pipeline.llm.errors import ModelError, Reach, empty_answer, stop_error
+from vita_pipeline.llm.message import Message
+from vita_pipeline.llm.metering import send
 from vita_pipeline.llm.usage import Tokens, UsageLog
 
 Block = Mapping[str, Any]
 _Answer = TypeVar("_Answer", bound=BaseModel)
+_Taken = TypeVar("_Taken")
 
 # Our choices.
 _RETRY_SECONDS = (1.0, 4.0)
@@ -30,8 +34,8 @@ class Client:
     After an error that would hit every call it fails without connecting, so make one for each run.
     """
 
-    def __init__(self, settings: Model, *, home: Home | None) -> None:
-        self._settings = settings
+    def __init__(self, settings: Model, *, home: Home | None, retries: bool = True) -> None:
+        self._settings, self._retries = settings, retries
         self._log = UsageLog(home, settings) if home else None
         self._slots = threading.BoundedSemaphore(settings.concurrency)
         self._lock = threading.Lock()
@@ -48,17 +52,60 @@ class Client:
         return find_endpoint(self._settings)
 
     def ask(
-        self, shape: type[_Answer], *, role: str, system: str, content: Sequence[Block]
+        self,
+        shape: type[_Answer],
+        *,
+        role: str,
+        system: str,
+        content: Sequence[Block],
+        budget: Budget | None = None,
     ) -> _Answer:
         """Raises ModelError for whatever the server does but answer in that shape.
 
         `role` names the caller in the usage log. The service caches `shape`, so its field
         descriptions must hold nothing personal.
         """
+        is_anthropic = self.endpoint().is_anthropic
+        from vita_pipeline.llm.transport import json_schema
+
+        schema = json_schema(shape)
+        if not is_anthropic:  # a local server ignores the output format
+            system += f"\n\nAnswer with one JSON object of this schema:\n{json.dumps(schema)}"
+        request = {
+            "system": system,
+            "messages": [{"role": "user", "content": list(content)}],
+            "output_config": {"format": {"type": "json_schema", "schema": schema}},
+        }
+
+        def take(message: Message) -> _Answer:
+            if message.stop_reason != "end_turn":
+                raise stop_error(message.stop_reason, self._settings)
+            return _validated(shape, message.text)
+
+        return self._call(request, role, budget, take)
+
+    def turn(self, request: Block, *, role: str, budget: Budget) -> Message:
+        """A whole message, with either calls of tools or text. Else it raises ModelError."""
+
+        def take(message: Message) -> Message:
+            if message.stop_reason not in ("end_turn", "tool_use"):
+                raise stop_error(message.stop_reason, self._settings)
+            wants_tools = message.stop_reason == "tool_use"
+            if wants_tools != bool(message.calls) or (wants_tools and "tools" not in request):
+                raise stop_error("tool_use", self._settings)
+            if not wants_tools and not without_thoughts(message.text).strip():
+                raise empty_answer()
+            return message
+
+        return self._call(request, role, budget, take)
+
+    def _call(
+        self, request: Block, role: str, budget: Budget | None, take: Callable[[Message], _Taken]
+    ) -> _Taken:
         with self._slots:
             endpoint = self.endpoint()
             try:
-                answer = self._converse(endpoint, shape, role, system, content)
+                answer = self._persist(endpoint, request, role, budget, take)
             except ModelError as error:
                 self._count(error)
                 raise
@@ -66,51 +113,40 @@ class Client:
                 self._failures = 0
             return answer
 
-    def _converse(
+    def _persist(
         self,
         endpoint: Endpoint,
-        shape: type[_Answer],
+        request: Block,
         role: str,
-        system: str,
-        content: Sequence[Block],
-    ) -> _Answer:
-        from vita_pipeline.llm.transport import exchange, json_schema
-
-        schema = json_schema(shape)
-        if not endpoint.is_anthropic:  # a local server ignores the output format
-            system += f"\n\nAnswer with one JSON object of this schema:\n{json.dumps(schema)}"
-        request = {
-            "model": self._settings.name,
-            "max_tokens": self._settings.max_tokens,
-            "system": system,
-            "messages": [{"role": "user", "content": list(content)}],
-            "output_config": {"format": {"type": "json_schema", "schema": schema}},
-        }
-        waits, pauses = list(_RETRY_SECONDS), 0
+        budget: Budget | None,
+        take: Callable[[Message], _Taken],
+    ) -> _Taken:
+        waits, pauses = list(_RETRY_SECONDS) if self._retries else [], 0
         while True:
             if self._log:
                 self._log.check()
-            reply, outcome = exchange(endpoint, self._settings, request), "answered"
+            reply, outcome = send(endpoint, self._settings, request, budget), "answered"
             try:
                 if reply.error:
                     raise reply.error
-                if reply.stop_reason == "end_turn":
-                    return _validated(shape, reply.text)
-                raise stop_error(reply.stop_reason, self._settings)
+                return take(reply.message)
             except ModelError as error:
                 outcome, failure = error.outcome, error
             finally:
-                self._record(role, endpoint, outcome, reply.tokens)
-            if failure.outcome == "pause_turn" and pauses < _MOST_PAUSES:
-                pauses += 1  # asked afresh: without tools, its own text sent back is a prefill
-            elif not self._wait_to_retry(failure, waits):
+                self._record(role, endpoint, outcome, reply.message.tokens)
+            if failure.outcome == "pause_turn" and self._retries and pauses < _MOST_PAUSES:
+                pauses += 1  # asked afresh: without hosted tools, its text sent back is a prefill
+            elif not self._wait_to_retry(failure, waits, budget):
                 raise failure
 
-    def _wait_to_retry(self, error: ModelError, waits: list[float]) -> bool:
+    def _wait_to_retry(self, error: ModelError, waits: list[float], budget: Budget | None) -> bool:
         if error.retry_after is None or not waits or error.retry_after > _LONGEST_WAIT_SECONDS:
             return False
         usual = waits.pop(0)
-        return not self._halted.wait(error.retry_after or usual)
+        seconds = error.retry_after or usual
+        if budget and seconds >= budget.seconds_left:
+            return False
+        return not self._halted.wait(seconds)
 
     def _record(self, role: str, endpoint: Endpoint, outcome: str, tokens: Tokens) -> None:
         if self._log:
@@ -126,9 +162,15 @@ class Client:
                 self._halted.set()
 
 
+def without_thoughts(text: str) -> str:
+    """A local model may think aloud first."""
+    if not text.lstrip().startswith("<think>"):
+        return text
+    return text.rpartition("</think>")[2] if "</think>" in text else ""
+
+
 def _validated(shape: type[_Answer], text: str) -> _Answer:
-    # Where no format is enforced, a model may think aloud first, or fence its JSON.
-    text = text.rpartition("</think>")[2] if text.lstrip().startswith("<think>") else text
+    text = without_thoughts(text)  # and where no format is enforced, it may fence its JSON
     try:
         return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError:

@@ -31,6 +31,11 @@ class ModelError(VitaError):
         super().__init__(message)
         self.outcome, self.reach, self.retry_after = outcome, reach, retry_after
 
+    @property
+    def cause(self) -> str:
+        """Without the next step."""
+        return str(self).partition(". ")[0].rstrip(".")
+
 
 _TOO_LONG = "the request is too large for the model. Split the document."
 _NO_CREDIT = "the account has no credit left. Add some, or turn the model off."
@@ -71,6 +76,24 @@ def timed_out(settings: Model) -> ModelError:
         f"the model did not finish within {settings.timeout_seconds:g} seconds. "
         "Try again, or raise timeout_seconds under [model].",
         Reach.UNSURE,
+    )
+
+
+def out_of_time() -> ModelError:
+    return ModelError(
+        "deadline", "the model did not finish in time. Raise deadline_seconds under [coach]."
+    )
+
+
+def out_of_tokens() -> ModelError:
+    return ModelError(
+        "token_budget", "the token budget did not suffice. Raise token_budget under [coach]."
+    )
+
+
+def empty_answer() -> ModelError:
+    return ModelError(
+        "empty_answer", "the model's answer was empty. Try again, or try another model."
     )
 
 

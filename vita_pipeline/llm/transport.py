@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import anthropic
@@ -12,11 +12,13 @@ from pydantic import BaseModel
 
 from vita_pipeline.home.settings import Model
 from vita_pipeline.llm import errors
+from vita_pipeline.llm.budget import run_for
 from vita_pipeline.llm.endpoint import Endpoint
 from vita_pipeline.llm.errors import ModelError
-from vita_pipeline.llm.usage import Tokens
+from vita_pipeline.llm.message import Message
 
 _CONNECT_SECONDS = 10
+_MOST_CHARACTERS_A_TOKEN = 16
 # Given no key at all, the SDK would look for one in the environment and on disk.
 _NO_KEY = "no-key"
 
@@ -25,10 +27,8 @@ _NO_KEY = "no-key"
 class Exchange:
     """A request that fails half way has used tokens too."""
 
-    tokens: Tokens
+    message: Message
     error: ModelError | None = None
-    stop_reason: str | None = None
-    text: str = ""
 
 
 def json_schema(answer: type[BaseModel]) -> dict[str, Any]:
@@ -36,18 +36,30 @@ def json_schema(answer: type[BaseModel]) -> dict[str, Any]:
 
 
 def exchange(endpoint: Endpoint, settings: Model, request: Mapping[str, Any]) -> Exchange:
-    """Streamed, because a connection that is silent for minutes is dropped on the way."""
-    message, has_answered = None, False
+    """It ends within `settings.timeout_seconds`, wherever the server or the network stalls."""
+    message = Message()
     try:
-        with _sdk(endpoint, settings) as sdk, sdk.messages.stream(**request) as stream:
+        error = run_for(
+            settings.timeout_seconds, lambda: _receive(endpoint, settings, request, message)
+        )
+    except TimeoutError:
+        error = errors.timed_out(settings)
+    return Exchange(message, error)
+
+
+def _receive(
+    endpoint: Endpoint, settings: Model, request: Mapping[str, Any], message: Message
+) -> ModelError | None:
+    """Streamed, because a connection that is silent for minutes is dropped on the way."""
+    has_answered = False
+    try:
+        with _sdk(endpoint, settings) as sdk, sdk.messages.create(**request, stream=True) as stream:
             has_answered = True
             for event in stream:
-                if event.type == "message_start":
-                    message = stream.current_message_snapshot
-        if message is None:
-            return Exchange(Tokens(), errors.not_the_api(endpoint.host))
-        text = "".join(block.text for block in message.content if block.type == "text")
-        return Exchange(_tokens(message), None, message.stop_reason, text)
+                message.add(event.to_dict(warnings=False))
+                if message.characters > _MOST_CHARACTERS_A_TOKEN * request["max_tokens"]:
+                    return errors.stop_error("max_tokens", settings)  # the server ignores it
+        return None if message.has_begun else errors.not_the_api(endpoint.host)
     except anthropic.APIStatusError as failure:
         error = errors.status_error(
             failure.status_code,
@@ -64,7 +76,7 @@ def exchange(endpoint: Endpoint, settings: Model, request: Mapping[str, Any]) ->
             error = errors.cut_off() if has_answered else errors.no_connection(endpoint.host)
     except Exception:  # the SDK does not validate events: a wrong one raises whatever it trips
         error = errors.not_the_api(endpoint.host)
-    return Exchange(_tokens(message), error)
+    return error
 
 
 def _sdk(endpoint: Endpoint, settings: Model) -> anthropic.Anthropic:
@@ -99,7 +111,7 @@ def _sdk(endpoint: Endpoint, settings: Model) -> anthropic.Anthropic:
 
 
 class _Until(httpx2.SyncByteStream):
-    """The SDK's timeout is for silence, so a server that keeps pinging would never meet it."""
+    """Ends a request that was given up. The SDK's timeout is for silence, which pings break."""
 
     def __init__(self, deadline: float, stream: httpx2.SyncByteStream) -> None:
         self._deadline, self._stream = deadline, stream
@@ -112,12 +124,6 @@ class _Until(httpx2.SyncByteStream):
 
     def close(self) -> None:
         self._stream.close()
-
-
-def _tokens(message: object) -> Tokens:
-    usage = getattr(message, "usage", None)
-    counts = (getattr(usage, each.name, 0) for each in fields(Tokens))
-    return Tokens(*(count if isinstance(count, int) else 0 for count in counts))
 
 
 def _retry_after(headers: httpx2.Headers) -> float:

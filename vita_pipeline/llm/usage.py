@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from vita_pipeline.home import Home, clock
 from vita_pipeline.home.settings import Model
@@ -21,6 +22,10 @@ class Tokens:
     cache_creation_input_tokens: int = 0
     cache_read_input_tokens: int = 0
 
+    @property
+    def read(self) -> int:
+        return self.input_tokens + self.cache_creation_input_tokens + self.cache_read_input_tokens
+
     def cost_usd(self, settings: Model) -> float:
         read = (
             self.input_tokens
@@ -31,9 +36,13 @@ class Tokens:
         return round((read * settings.input_usd_per_million + written) / 1e6, 6)
 
 
+def log_file(home: Home) -> Path:
+    return home.meta / "model-usage.jsonl"
+
+
 class UsageLog:
     def __init__(self, home: Home, settings: Model) -> None:
-        self._path, self._settings = home.meta / "model-usage.jsonl", settings
+        self._path, self._settings = log_file(home), settings
 
     def check(self) -> None:
         """Nothing is to be spent that cannot be logged."""

@@ -77,4 +77,6 @@ def _exercise_test(day: str) -> bytes:
         f"HR (bpm) | 60 | {pulse}",
         "RER | 0.80 | 1.15",
     )
-    return report("Cardiopulmonary Exercise Test, Treadmill", *lines, day=f"Test Date: {_printed(day)}")
+    return report(
+        "Cardiopulmonary Exercise Test, Treadmill", *lines, day=f"Test Date: {_printed(day)}"
+    )

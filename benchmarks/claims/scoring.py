@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.claims.record import TODAY, pinned
+from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.claims.verdicts import Verdict
 from vita_pipeline.home import Home
 
@@ -78,8 +79,6 @@ def load(path: Path = DEVELOPMENT) -> list[Sentence]:
 
 def score(home: Home, sentences: Sequence[Sentence]) -> list[Result]:
     """If the checker splits a sentence, its worst part counts."""
-    from vita_pipeline.claims.checking import check_prose
-
     results = []
     with pinned():
         for sentence in sentences:

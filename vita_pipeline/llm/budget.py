@@ -39,14 +39,6 @@ class Budget:
         if not self.seconds_left:
             raise out_of_time()
 
-    def wait_for(self, work: Callable[[], _Result]) -> _Result:
-        """For work that may hang, and that does no harm if it ends unattended."""
-        try:
-            return run_for(self.seconds_left, work)
-        except TimeoutError:
-            self.check_time()
-            raise
-
 
 def run_for(seconds: float, work: Callable[[], _Result]) -> _Result:
     """Raises TimeoutError after that long, and leaves the work to a daemon thread."""

@@ -29,18 +29,29 @@ class Endpoint:
 
 def find_endpoint(settings: Model) -> Endpoint:
     """`vita.toml` travels with a home, so only the environment can send the key elsewhere."""
-    own = _base(os.environ.get("ANTHROPIC_BASE_URL"))
-    url = _base(settings.base_url) or own or _ANTHROPIC
+    url = _url(settings)
     host, is_anthropic = _host(url), url.lower() == _ANTHROPIC
-    gets_credentials = is_anthropic or url == own
+    gets_credentials = is_anthropic or url == _own_url()
     key = _key() if gets_credentials else None
     if is_anthropic and not key:
         raise ModelError(
             "no_key",
-            "the model is on, but there is no key. Set ANTHROPIC_API_KEY, or turn the model off.",
+            "there is no key for the model. Set ANTHROPIC_API_KEY, or go on with the model off.",
             Reach.ALL,
         )
     return Endpoint(url, host, is_anthropic, gets_credentials, key)
+
+
+def find_host(settings: Model) -> str:
+    return _host(_url(settings))
+
+
+def _url(settings: Model) -> str:
+    return _base(settings.base_url) or _own_url() or _ANTHROPIC
+
+
+def _own_url() -> str:
+    return _base(os.environ.get("ANTHROPIC_BASE_URL"))
 
 
 def _base(url: str | None) -> str:

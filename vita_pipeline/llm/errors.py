@@ -37,7 +37,10 @@ class ModelError(VitaError):
         return str(self).partition(". ")[0].rstrip(".")
 
 
-_TOO_LONG = "the request is too large for the model. Split the document."
+_TOO_LONG = (
+    "the request is too large for the model. Split the document, or give a local server a larger "
+    "context."
+)
 _NO_CREDIT = "the account has no credit left. Add some, or turn the model off."
 # An error in the middle of a stream comes under status 200, and only its type tells it.
 _STATUS_OF_TYPE = {"overloaded_error": 529, "rate_limit_error": 429, "invalid_request_error": 400}

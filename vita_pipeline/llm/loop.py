@@ -73,9 +73,7 @@ def converse(
     `on_text` gets a turn that ends without a call, and is done or gives the next message.
     """
     by_name = {tool.name: tool for tool in tools}
-    fixed: dict[str, Any] = {"system": system, "cache_control": {"type": "ephemeral"}}
-    if tools:
-        fixed["tools"] = [tool.offer() for tool in tools]
+    fixed = fixed_part(system, tools)
     messages: list[Block] = []
     content = [_text(opening)]
     for turns_left in reversed(range(most_turns)):
@@ -94,6 +92,12 @@ def converse(
         content = answer
     cause = f"the model had not finished after {most_turns} turns. Try a more capable model."
     raise ModelError("too_many_turns", cause)
+
+
+def fixed_part(system: str, tools: Sequence[Tool]) -> dict[str, Any]:
+    """The mark has the service cache the history, so that a later turn pays a tenth for it."""
+    offered = {"tools": [tool.offer() for tool in tools]} if tools else {}
+    return {"system": system, "cache_control": {"type": "ephemeral"}, **offered}
 
 
 def _run_calls(

@@ -1,0 +1,47 @@
+"""A model's page, after the same check as a brief."""
+
+import re
+import unicodedata
+
+from pydantic import Field
+
+from vita_pipeline.claims.amending import amend
+from vita_pipeline.claims.checking import check_prose
+from vita_pipeline.coach.agents.run import Arguments, Run, without_links
+from vita_pipeline.llm.loop import Refusal
+
+VERSION = 1
+_MOST_NAME_CHARACTERS = 60
+
+
+class Page(Arguments):
+    title: str = Field(min_length=1, max_length=100, description="The subject, without figures")
+    text: str = Field(min_length=1, max_length=12_000, description="Paragraphs and lists")
+
+    @property
+    def name(self) -> str:
+        """For its file: letters and digits, so never a path."""
+        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", self.title).casefold())
+        return "-".join(words)[:_MOST_NAME_CHARACTERS].strip("-") or "untitled"
+
+
+def checked_page(run: Run, page: Page) -> tuple[str, str]:
+    """Its Markdown, and what the check made of it."""
+    title = _inert(" ".join(page.title.split()))
+    text = f"# {title}\n\n{_inert(page.text)}\n"
+    checked = check_prose(run.home, text, run.today, run.manifest)
+    amended = amend(text, checked)
+    if not any(line.strip() and not line.startswith("#") for line in amended.splitlines()):
+        raise Refusal("Nothing was written: the record contradicts all of it.")
+    verdicts = [each.verdict for each in checked]
+    tally = (
+        f"{verdicts.count('supported')} supported, {verdicts.count('contradicted')} corrected or "
+        f"withheld, {verdicts.count('unchecked')} marked as unchecked"
+    )
+    footer = f"*Worded by a model on {run.today}. Of its claims: {tally}.*"
+    return f"{amended.strip()}\n\n{footer}\n", f"Of its claims: {tally}."
+
+
+def _inert(text: str) -> str:
+    """A picture or a tag would have a viewer fetch an address that a document chose."""
+    return re.sub(r"<(?=[A-Za-z/!?])|(?<=\])[(:]", r" \g<0> ", without_links(text))

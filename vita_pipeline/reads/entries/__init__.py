@@ -1,0 +1,1 @@
+"""The reads themselves, a module for each part of the record."""

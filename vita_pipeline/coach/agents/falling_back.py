@@ -38,7 +38,7 @@ def write_or_fall_back(
 
     budget = Budget(settings.coach.deadline_seconds, settings.coach.token_budget)
     modes = [*_SHARES][[*_SHARES].index(settings.coach.mode) :]
-    fell_back, proposed = list[str](), list[str]()
+    fell_back, proposed, given = list[str](), list[str](), len(manifest.reads)
     for mode in modes:
         share = budget.share(_SHARES[mode])
         try:
@@ -51,6 +51,7 @@ def write_or_fall_back(
                 review=review,
                 budget=share,
                 proposed=proposed,
+                given=given,
             )
         except ModelError as error:
             fell_back.append(f"The {mode} mode stopped: {error.cause}.")

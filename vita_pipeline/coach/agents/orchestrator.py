@@ -57,8 +57,12 @@ def write(
     review: Review,
     budget: Budget,
     proposed: list[str] | None = None,
+    given: int | None = None,
 ) -> Written:
-    """Raises ModelError. `proposed` gains each decision's id at once, so a failure loses none."""
+    """Raises ModelError. `proposed` gains each decision's id at once, so a failure loses none.
+
+    After a failed attempt, `given` is the number of reads that the manifest had before it.
+    """
     definition = load_definition(ORCHESTRATOR)
     run = Run(home, today, manifest, budget, task.words, [] if proposed is None else proposed)
     desk = _Desk(review, _WORDS[task.kind])
@@ -68,7 +72,7 @@ def write(
         definition.client(home),
         role=definition.role,
         system="\n\n".join(parts),
-        opening=_opening(today, task, manifest),
+        opening=_opening(today, task, manifest, given),
         tools=orchestrator_tools(run, desk.publish) if is_agent else [],
         budget=budget,
         most_turns=definition.most_turns if is_agent else MOST_REVISIONS + 2,
@@ -83,9 +87,10 @@ def orchestrator_tools(run: Run, publish: Callable[[_Draft], Done]) -> list[Tool
     return load_definition(ORCHESTRATOR).scope(tools)
 
 
-def _opening(today: date, task: Task, manifest: Manifest) -> str:
+def _opening(today: date, task: Task, manifest: Manifest, given: int | None) -> str:
     """What an earlier attempt read is left out, but not what it proposed."""
-    reads = [each for each in manifest.reads if each.by == "default" or each.name == PROPOSAL]
+    reads = [each for each in manifest.reads[:given] if each.by != "checker"]
+    reads += [each for each in manifest.reads if each.name == PROPOSAL and each not in reads]
     parts = [
         f"Today is {today:%A}, {today}.",
         f"The evidence:\n{render(reads, _MOST_EVIDENCE_CHARACTERS)}",

@@ -1,12 +1,13 @@
 """Two fixed tools for the whole catalogue of reads, so that `tools` never changes."""
 
 import json
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field
 
-from vita_pipeline.claims.manifest import Manifest, Read
+from vita_pipeline.claims.manifest import Manifest
 from vita_pipeline.coach.agents.run import Arguments, Run
 from vita_pipeline.llm.loop import Refusal, Tool
 from vita_pipeline.reads.reader import Reader
@@ -14,6 +15,7 @@ from vita_pipeline.reads.rendering import render
 
 _MOST_CHARACTERS = 12_000
 _SHARE = 0.5  # of the time that is left
+_Result = TypeVar("_Result")
 
 
 class _Search(Arguments):
@@ -22,7 +24,7 @@ class _Search(Arguments):
 
 class _Call(Arguments):
     name: str = Field(max_length=100, description="As search_reads gives it")
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = Field(default={})
 
 
 def reading_tools(run: Run) -> list[Tool]:
@@ -39,20 +41,24 @@ def reading_tools(run: Run) -> list[Tool]:
 
 
 def _search(run: Run, asked: _Search) -> str:
-    with Reader(run.home, run.today, Manifest()) as reader:
-        found = reader.search(asked.words)
+    found = _aside(run, lambda reader: reader.search(asked.words))
     lines = (f"{e.name}: {e.description} Arguments: {json.dumps(e.arguments)}" for e in found)
     return "\n".join(lines) or "No read matches. Try other words."
 
 
 def _read(run: Run, asked: _Call) -> str:
-    def aside() -> Read:
-        """With a manifest of its own: a read that is given up must not land on the run's later."""
-        with Reader(run.home, run.today, Manifest()) as reader:
-            return reader.call(asked.name, asked.arguments)
-
-    read = run.manifest.add(run.wait_for(aside, _SHARE))
+    read = run.manifest.add(_aside(run, lambda reader: reader.call(asked.name, asked.arguments)))
     text = render([read], _MOST_CHARACTERS)
     if read.error:
         raise Refusal(text)
     return text
+
+
+def _aside(run: Run, use: Callable[[Reader], _Result]) -> _Result:
+    """With a manifest of its own: a read that was given up must not land on the run's later."""
+
+    def work() -> _Result:
+        with Reader(run.home, run.today, Manifest()) as reader:
+            return use(reader)
+
+    return run.wait_for(work, _SHARE)

@@ -1,8 +1,10 @@
 """What the tools of one piece of writing share."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
@@ -10,10 +12,11 @@ from typing import TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from vita_pipeline.claims.manifest import Manifest
-from vita_pipeline.home import Home
+from vita_pipeline.home import Home, VitaError
 from vita_pipeline.llm import Budget
 from vita_pipeline.llm.budget import run_for
 from vita_pipeline.llm.loop import Refusal
+from vita_pipeline.reads.rendering import inert
 
 PROPOSAL = "proposal"  # the name, on the manifest, of what the coach put on the board
 # Our choices: a model that runs wild cannot flood the board, the log or a provider.
@@ -48,6 +51,16 @@ class Run:
         self.done.append(what)
         return what
 
+    @contextmanager
+    def telling(self) -> Iterator[None]:
+        """For code whose errors are VITA's own words on the plan or the log."""
+        try:
+            yield
+        except VitaError as error:
+            if isinstance(error.__cause__, OSError):
+                raise
+            raise Refusal(str(error).replace(f"{self.home.root}{os.sep}", "")) from None
+
     def wait_for(self, work: Callable[[], _Result], share: float) -> _Result:
         """For work that may hang on a provider, and does no harm if it ends unattended."""
         try:
@@ -58,8 +71,8 @@ class Run:
 
 def fenced(name: str, text: str) -> str:
     """Data for a model, which cannot end its own fence or begin another."""
-    inert = re.sub(r"<(?=\s*/|[A-Za-z])", "‹", text.strip())
-    return f"<{name}>\n{inert or 'Nothing.'}\n</{name}>"
+    lines = [inert(line) for line in text.strip().splitlines()] or ["Nothing."]
+    return "\n".join([f"<{name}>", *lines, f"</{name}>"])
 
 
 def without_links(text: str) -> str:

@@ -1,5 +1,6 @@
 """What the executors can do, as plain code. Their definition files say who may call what."""
 
+from vita_pipeline.coach.agents.executors.device_plans import plan_tools
 from vita_pipeline.coach.agents.executors.documentation import documentation_tools
 from vita_pipeline.coach.agents.executors.platform_records import record_tools
 from vita_pipeline.coach.agents.executors.reports import report_tools
@@ -8,5 +9,5 @@ from vita_pipeline.llm.loop import Tool
 
 
 def executor_tools(run: Run) -> list[Tool]:
-    makers = record_tools, report_tools, documentation_tools
+    makers = plan_tools, record_tools, report_tools, documentation_tools
     return [tool for make in makers for tool in make(run)]

@@ -1,9 +1,10 @@
-"""A model's page, after the same check as a brief."""
+"""A model's page or line, after the same check as a brief."""
 
 import re
 import unicodedata
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from vita_pipeline.claims.amending import amend
 from vita_pipeline.claims.checking import check_prose
@@ -11,7 +12,19 @@ from vita_pipeline.coach.agents.run import Arguments, Run, without_links
 from vita_pipeline.llm.loop import Refusal
 
 VERSION = 1
+_LEAST_WORDS = 3
 _MOST_NAME_CHARACTERS = 60
+
+
+def _in_words(text: str) -> str:
+    if len(re.findall(r"[^\W\d_]{2,}", text)) < _LEAST_WORDS:
+        raise ValueError("say why, in a sentence")
+    return text
+
+
+Reason = Annotated[
+    str, Field(max_length=400, description="One sentence for the person"), AfterValidator(_in_words)
+]
 
 
 class Page(Arguments):
@@ -23,6 +36,15 @@ class Page(Arguments):
         """For its file: letters and digits, so never a path."""
         words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", self.title).casefold())
         return "-".join(words)[:_MOST_NAME_CHARACTERS].strip("-") or "untitled"
+
+
+def checked_line(run: Run, text: str) -> str:
+    """For the board or the log, which are never rewritten: a false claim is sent back."""
+    line = _inert(" ".join(text.split()))
+    checked = check_prose(run.home, line, run.today, run.manifest)
+    if faults := [f"“{e.text}” {e.reason}" for e in checked if e.verdict == "contradicted"]:
+        raise Refusal(f"Not done, since the record contradicts it. {' '.join(faults)}")
+    return amend(line, checked)
 
 
 def checked_page(run: Run, page: Page) -> tuple[str, str]:

@@ -93,5 +93,8 @@ def _can_support(read: Read, sentence: Checked) -> bool:
     """Quoted words prove nothing, so they are no part of what a read holds."""
     if sentence.verdict != "unchecked" or read.error or not (read.statements or read.rows):
         return False
-    values = (json.dumps(value, ensure_ascii=False) for row in read.rows for value in row.values())
+    values = [json.dumps(value, ensure_ascii=False) for row in read.rows for value in row.values()]
+    if read.name == "sql":  # a number that the writer typed into the query is no finding
+        query = json.dumps(read.arguments)
+        values = [each for each in values if unfounded_numbers(each, query)]
     return not unfounded_numbers(sentence.text, "\n".join([*read.statements, *values]))

@@ -1,4 +1,4 @@
-"""Start Dagster's code server, daemon and UI and the adapter, keep them running, and stop them.
+"""Start Dagster's code server, daemon and UI, the adapter and the bot's listener, and stop them.
 
 The code server is our own, because one that Dagster manages quits when the laptop sleeps.
 """
@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 
 from filelock import FileLock, Timeout
 
+from vita_pipeline.coach.delivery.channels import load_bot
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import write_atomically
 from vita_pipeline.home.hashes import sha256_of
@@ -33,6 +34,7 @@ HOST = "127.0.0.1"
 _START_SECONDS = 120
 # A service that dies this often in this many seconds will not get better by another start.
 _MOST_RESTARTS, _RESTART_WINDOW = 3, 300
+_TIED = [sys.executable, "-P", "-m", "vita_pipeline.runner.service"]
 
 
 @dataclass
@@ -88,12 +90,37 @@ class _Service:
         return VitaError(f"The {self.name} {what}. Its log is {log}.")
 
 
+class BotKeeper:
+    """Runs the listener while a bot is set up. One that keeps dying stops nothing else."""
+
+    def __init__(self, home: Home) -> None:
+        command = [*_TIED, "vita", "--home", str(home.root), "notify", "listen"]
+        self.service = _Service("listener", command, home)
+        self._start_at = 0.0
+
+    def tend(self) -> None:
+        service, now = self.service, time.monotonic()
+        if service.process and not service.is_running:
+            service.reap(now)
+            service.deaths = [at for at in service.deaths if now - at < _RESTART_WINDOW] + [now]
+            self._start_at = now + 4 ** (len(service.deaths) - 1)
+        if not service.process and now >= self._start_at:
+            with suppress(VitaError):  # `vita notify` and the brief tell of a damaged channel
+                if load_bot(service.home):
+                    service.start()
+
+    def stop(self) -> None:
+        self.service.send(signal.SIGTERM)
+        self.service.reap(time.monotonic() + STOP_SECONDS)
+
+
 @dataclass
 class Stack:
     home: Home
     url: str
     services: list[_Service]
     registry: str | None  # its hash when the code server made the assets from it
+    bot: BotKeeper
 
     def follow_the_registry(self) -> None:
         """Start the code server afresh, once no run would die with it."""
@@ -111,6 +138,7 @@ class Stack:
         server.wait_until_listening()
 
     def restart_the_dead(self) -> None:
+        self.bot.tend()
         for service in (service for service in self.services if not service.is_running):
             now = time.monotonic()
             service.deaths = [at for at in service.deaths if now - at < _RESTART_WINDOW] + [now]
@@ -136,12 +164,13 @@ def running_dagster(home: Home, *, port: int) -> Iterator[Stack]:
         services, registry = _services(home, port), sha256_of(home.root / REGISTRY)
         cleanup.callback(_clear_runs, home)
         cleanup.callback(_stop, services)
+        cleanup.callback((bot := BotKeeper(home)).stop)
         for together in (services[:1], services[1:]):
             for service in together:
                 service.start()
             for service in together:
                 service.wait_until_listening()
-        yield Stack(home, f"http://{HOST}:{port}", services, registry)
+        yield Stack(home, f"http://{HOST}:{port}", services, registry, bot)
 
 
 def _services(home: Home, port: int) -> list[_Service]:
@@ -153,11 +182,10 @@ def _services(home: Home, port: int) -> list[_Service]:
     # A working directory of our own keeps another project's `assets` package from shadowing ours.
     code = ["dagster", "api", "grpc", "-m", "vita_pipeline.definitions", "-d", str(folder), *quiet]
     web = ["dagster-webserver", "-w", str(workspace), "--dagster-log-level", "warning", *quiet]
-    tied = [sys.executable, "-P", "-m", "vita_pipeline.runner.service"]
     return [
-        _Service("code-server", [*tied, *code, "-h", HOST, "-p", str(code_port)], home, code_port),
-        _Service("daemon", [*tied, "dagster-daemon", "run", "-w", str(workspace), *quiet], home),
-        _Service("webserver", [*tied, *web, "-h", HOST, "-p", str(port)], home, port),
+        _Service("code-server", [*_TIED, *code, "-h", HOST, "-p", str(code_port)], home, code_port),
+        _Service("daemon", [*_TIED, "dagster-daemon", "run", "-w", str(workspace), *quiet], home),
+        _Service("webserver", [*_TIED, *web, "-h", HOST, "-p", str(port)], home, port),
         _Service("adapter", adapter_command(home), home),
     ]
 

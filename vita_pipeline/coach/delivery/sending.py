@@ -23,7 +23,7 @@ from vita_pipeline.coach.delivery.channels import (
 )
 from vita_pipeline.coach.delivery.handing import hand_over, parts_of
 from vita_pipeline.coach.delivery.message import Message
-from vita_pipeline.coach.delivery.outlets.failures import NotSent
+from vita_pipeline.coach.delivery.outlets.failures import NotSent, explain
 from vita_pipeline.coach.delivery.parts import Part
 from vita_pipeline.coach.delivery.standing import CUT_SHORT, paused, problems
 from vita_pipeline.home import Home, VitaError, clock
@@ -82,20 +82,11 @@ def _deliver_safely(home: Home, name: str, message: Message) -> Delivered:
     except Timeout:
         return Delivered(name, "waiting", f"Another process is sending to {name}.")
     except Exception as error:
-        return Delivered(name, "failed", f"Nothing went to {name}: {_cause(error)}.")
-
-
-def _cause(error: Exception) -> str:
-    """Another's words may hold the address or the text."""
-    if isinstance(error, VitaError):
-        return str(error).removesuffix(".")
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror
-    return f"VITA failed on an error of its own ({type(error).__name__})"
+        return Delivered(name, "failed", f"Nothing went to {name}: {explain(error)}.")
 
 
 class _Round:
-    """One go at all that a channel still lacks of a message, with a few quick tries of each part."""
+    """One go at what a channel still lacks of a message, with a few quick tries of each part."""
 
     def __init__(self, home: Home, channel: Channel, message: Message) -> None:
         self._home, self._channel, self._message = home, channel, message
@@ -116,7 +107,7 @@ class _Round:
         except NotSent as failure:
             return self._report(self._postpone(str(failure), failure.retry_after))
         except Exception as error:
-            return self._report(self._postpone(_cause(error), 0))
+            return self._report(self._postpone(explain(error), 0))
         latest = {each.part: each for each in self._entries if each.part}.values()
         if doubts := [each for each in latest if each.event in ("sending", "unknown")]:
             return self._report(self._note("unknown", problem=doubts[0].problem or CUT_SHORT))
@@ -153,7 +144,7 @@ class _Round:
         except NotSent as failure:
             return failure
         except Exception as error:
-            return NotSent(_cause(error), is_unknown=True)
+            return NotSent(explain(error), is_unknown=True)
         return None
 
     def _postpone(self, cause: str, retry_after: float) -> log.Entry:

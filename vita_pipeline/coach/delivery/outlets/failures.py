@@ -5,6 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from vita_pipeline.home import VitaError
+
 _T = TypeVar("_T")
 _GATEWAY_TIMEOUTS = (504, 524)  # the service behind may have taken it all the same
 UNREACHABLE = "the service could not be reached"
@@ -43,6 +45,15 @@ def refusal(status: int, retry_after: float = 0) -> NotSent:
         status=status,
         retry_after=retry_after,
     )
+
+
+def explain(error: Exception) -> str:
+    """As a clause. A library's own words may hold the address or the text."""
+    if isinstance(error, VitaError):
+        return str(error).removesuffix(".")
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return f"VITA failed on an error of its own ({type(error).__name__})"
 
 
 def within(seconds: float, call: Callable[[], _T], cause: str = NO_ANSWER) -> _T:

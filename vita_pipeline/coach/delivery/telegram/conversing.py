@@ -1,0 +1,83 @@
+"""Answer the owner's words. Whatever they say, words accept nothing."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from vita_pipeline.coach.delivery.channels import TELEGRAM, Channel
+from vita_pipeline.coach.delivery.parts import Part, split_text
+from vita_pipeline.coach.delivery.telegram.api import MOST_BYTES
+from vita_pipeline.coach.delivery.telegram.offers import offer, waiting
+from vita_pipeline.coach.delivery.telegram.updates import Said
+from vita_pipeline.coach.dialogue.replies import load_replies
+from vita_pipeline.coach.dialogue.replying import reply
+from vita_pipeline.home import Home
+from vita_pipeline.home.settings import Settings
+from vita_pipeline.ledger.model import Decision
+from vita_pipeline.measures.wording import counted
+
+_HELP = (
+    'Tell me what has changed, as in "travel day, swap Thursday", "sore legs" or "only 30 minutes '
+    'today", and I propose how the week should go. Only an Accept button accepts; words never do. '
+    "/board shows what waits for you."
+)
+_WITHHELD = "My whole answer is sent only with `[delivery] detail` at `full`."
+_RESUMED = (
+    "Your message is stored, but VITA was stopped before it had answered. "
+    "Send it again if the change that you asked for is missing."
+)
+
+
+def as_parts(text: str) -> list[Part]:
+    return [Part("answer", piece) for piece in split_text(text, MOST_BYTES)]
+
+
+def count_replies(home: Home, said: Said) -> int:
+    """How often these words are stored from Telegram, around the time that they were sent."""
+    day, margin = said.date.date(), timedelta(days=3)
+    stored = load_replies(home, day - margin, day + margin)
+    return sum(each.via == TELEGRAM and each.text == said.text for each in stored)
+
+
+def answer(
+    home: Home, bot: Channel, said: Said, settings: Settings, *, is_stored: bool
+) -> list[Part]:
+    text, detail = said.text or "", settings.delivery.detail
+    if not text.strip():
+        return as_parts("I can read only text.")
+    if text.startswith("/") and text.split()[0].partition("@")[0].lower() == "/board":
+        return _offering(home, bot, [], waiting(home), settings) or as_parts("Nothing waits.")
+    if text.startswith("/"):
+        return as_parts(_HELP)
+    if is_stored:
+        return _offering(home, bot, [_RESUMED], waiting(home), settings)
+    replied = reply(home, text, via=TELEGRAM)
+    decisions = waiting(home, replied.decisions)
+    if detail == "full":
+        lines = [replied.text]
+    elif not replied.is_understood:
+        lines = [f"Stored, but I found no change to make in it. {_HELP}"]
+    else:
+        # The answer may cite sleep, a lab result or an illness, so below `full` it stays here.
+        lines = ["Noted." if decisions else f"Noted, with nothing for you to decide. {_WITHHELD}"]
+    return _offering(home, bot, [*lines, *_lateness(said, settings)], decisions, settings)
+
+
+def _offering(
+    home: Home, bot: Channel, lines: list[str], decisions: Sequence[Decision], settings: Settings
+) -> list[Part]:
+    detail = settings.delivery.detail
+    if decisions and detail == "notice":
+        lines = [
+            *lines,
+            f"`vita board` has {counted(len(decisions), 'decision')} for you. To decide here, set "
+            "`[delivery] detail` to `training`.",
+        ]
+    return [*as_parts("\n".join(lines)), *offer(home, bot, decisions, detail)]
+
+
+def _lateness(said: Said, settings: Settings) -> list[str]:
+    today = settings.today()
+    written = said.date.astimezone(settings.zone_on(today)).date()
+    if written >= today:
+        return []
+    return [f"You wrote this on {written:%A}, and I read it as said today, {today:%A}."]

@@ -9,7 +9,6 @@ from assets.documents import extractions, sources
 from assets.exports import exports, imports
 from assets.record import record
 from assets.trends import trend_files
-from assets.views import view_key
 from vita_pipeline.home import Home
 from vita_pipeline.lineage.pending import EXTRACTIONS, IMPORTS, view_asset
 from vita_pipeline.views.jobs import SYNC, log_job
@@ -24,14 +23,21 @@ update_trends = dg.define_asset_job(
 
 
 def run_arguments(
-    assets: Collection[str], *, wait_for_copies: bool, forced: Collection[str] = ()
+    assets: Collection[str],
+    *,
+    wait_for_copies: bool,
+    forced: Collection[str] = (),
+    with_summaries: bool = True,
 ) -> dict[str, Any]:
-    """`forced` are views to build though they are up to date."""
+    """`forced` are views to build though they are up to date.
+
+    Without summaries, a model that hangs holds up nothing; the next run adds them.
+    """
     reading = {"config": {"wait_for_copies": wait_for_copies}}
     ops = {name: reading for name in (EXTRACTIONS, IMPORTS) if name in assets}
-    for name in forced:
-        if view_asset(name) in assets:
-            ops[view_key(name).to_python_identifier()] = {"config": {"force": True}}
+    for name in (name for name in assets if name.startswith(view_asset(""))):
+        config = {"force": name in map(view_asset, forced), "with_summary": with_summaries}
+        ops[dg.AssetKey.from_user_string(name).to_python_identifier()] = {"config": config}
     return {
         "asset_selection": [dg.AssetKey.from_user_string(name) for name in assets],
         "run_config": {
@@ -42,8 +48,8 @@ def run_arguments(
     }
 
 
-@dg.op
-def fetch(home: dg.ResourceParam[Home]) -> None:
+def sync_and_log(home: Home) -> bool:
+    """Whether every provider was read."""
     from vita_pipeline.provider.sync import sync
 
     has_failed = True
@@ -51,7 +57,12 @@ def fetch(home: dg.ResourceParam[Home]) -> None:
         has_failed = sync(home).has_failed
     finally:
         log_job(home, SYNC, has_failed=has_failed)
-    if has_failed:
+    return not has_failed
+
+
+@dg.op
+def fetch(home: dg.ResourceParam[Home]) -> None:
+    if not sync_and_log(home):
         raise dg.Failure("A provider could not be read. `vita sync` gives the cause.")
 
 

@@ -24,6 +24,7 @@ _WHEN_AGED = (
 
 class ViewConfig(dg.Config):
     force: bool = False
+    with_summary: bool = True
 
 
 def view_key(name: str) -> dg.AssetKey:
@@ -68,7 +69,13 @@ def _view(view: Registered, place: int) -> dg.AssetsDefinition:
         summariser: dg.ResourceParam[Summariser],
         progress: dg.ResourceParam[Progress],
     ) -> Iterator[dg.MaterializeResult[None]]:
-        built = build_view(home, view.name, force=config.force, summariser=summariser)
+        built = build_view(
+            home,
+            view.name,
+            force=config.force,
+            summariser=summariser,
+            with_summary=config.with_summary,
+        )
         progress.view_done(built)
         if {"aged", "new-day"} & {*built.triggers} and "dagster/sensor_name" in context.run.tags:
             log_job(home, REFRESH, has_failed=not built.is_written)

@@ -28,6 +28,10 @@ def is_running(context: dg.SensorEvaluationContext, *sensors: str) -> bool:
     return any(context.instance.get_runs_count(each) for each in filters)
 
 
+def seconds() -> float:
+    return _clock()
+
+
 def idle(reason: str) -> dg.SensorResult:
     return dg.SensorResult(skip_reason=reason, cursor="{}")
 

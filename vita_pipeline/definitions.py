@@ -2,26 +2,40 @@
 
 import dagster as dg
 
+from assets.briefs import brief_assets, claims_hold
 from assets.jobs import DATA_ASSETS, sync_providers, update_trends
+from assets.morning import morning_job
 from assets.training import TRAINING_ASSETS
 from assets.views import view_assets
 from resources.home import HomeResource
 from resources.progress import Progress
 from resources.summariser import SummariserResource
+from sensors.morning import brief_due, morning_schedule
 from sensors.sources import new_exports, new_sources
 from sensors.syncing import sync_schedule
 from sensors.training import training_due
 from sensors.views import aged_views, dirty_views
 from vita_pipeline.home import Home, VitaError, find_home
+from vita_pipeline.home.settings import Settings, load_settings
 from vita_pipeline.views.registry import Registry, load_registry
 
 
 def build_definitions(home: Home, progress: Progress) -> dg.Definitions:
-    return dg.Definitions(
-        assets=[*DATA_ASSETS, *TRAINING_ASSETS, *view_assets(_registry(home))],
-        jobs=[update_trends, sync_providers],
-        sensors=[new_sources, new_exports, training_due, dirty_views, aged_views],
-        schedules=[sync_schedule],
+    registry = _registry(home)
+    morning = morning_job(lambda: definitions.resolve_job_def(update_trends.name))
+    definitions = dg.Definitions(
+        assets=[*DATA_ASSETS, *TRAINING_ASSETS, *view_assets(registry), *brief_assets(registry)],
+        asset_checks=[claims_hold],
+        jobs=[update_trends, sync_providers, morning],
+        sensors=[
+            new_sources,
+            new_exports,
+            training_due,
+            dirty_views,
+            aged_views,
+            brief_due,
+        ],
+        schedules=[sync_schedule, morning_schedule(_settings(home))],
         resources={
             "home": HomeResource(path=str(home.root)),
             "summariser": SummariserResource(path=str(home.root)),
@@ -30,6 +44,15 @@ def build_definitions(home: Home, progress: Progress) -> dg.Definitions:
         # The default starts a process for each step, which takes ten times as long.
         executor=dg.in_process_executor,
     )
+    return definitions
+
+
+def _settings(home: Home) -> Settings:
+    """A mistake in them is named by every command and sensor."""
+    try:
+        return load_settings(home)
+    except VitaError:
+        return Settings()
 
 
 def _registry(home: Home) -> Registry:

@@ -78,6 +78,24 @@ def named_lock(home: Home, name: str, *, is_reentrant: bool = True) -> Iterator[
         yield
 
 
+@contextmanager
+def home_lock_within(home: Home, seconds: float) -> Iterator[bool]:
+    """False, and no lock, if another writer keeps it for that long."""
+    from filelock import FileLock, Timeout
+
+    home.cache.mkdir(exist_ok=True)
+    lock = FileLock(home.cache / "lock", is_singleton=True)
+    try:
+        lock.acquire(timeout=seconds)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
 def home_lock(home: Home) -> AbstractContextManager[None]:
     """One writer at a time."""
     return named_lock(home, "lock")

@@ -23,7 +23,7 @@ IMPORTS = "imports"
 RECORD = "record"
 
 # More files than this may take several runs, and a model should not word each step between.
-_FEW_FILES = 20
+FEW_FILES = 20
 
 
 def trend_asset(name: str) -> str:
@@ -59,7 +59,7 @@ class Pending:
         return self.selection(self.views, with_data=True)
 
     def selection(self, views: Collection[str], *, with_data: bool) -> list[str]:
-        is_backfill = with_data and self.tasks > _FEW_FILES
+        is_backfill = with_data and self.tasks > FEW_FILES
         wanted = [view_asset(name) for name in self.views if name in views and not is_backfill]
         wanted = wanted if is_backfill else [*self.training, *wanted]
         return [*self.data, *wanted] if with_data else wanted

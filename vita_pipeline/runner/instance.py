@@ -8,7 +8,7 @@ import dagster as dg
 
 from sensors.pacing import UNFINISHED
 from vita_pipeline.home import Home
-from vita_pipeline.home.files import home_lock, write_atomically
+from vita_pipeline.home.files import named_lock, write_atomically
 from vita_pipeline.home.starter_file import starter_file
 
 PROCESS_TAG = "vita/pid"
@@ -22,7 +22,7 @@ def open_instance(home: Home) -> dg.DagsterInstance:
     """Its history is disposable, so one left half made or by another Dagster is made anew."""
     folder, settings = instance_folder(home), starter_file("dagster.yaml")
     ready, wanted = folder / "ready", dg.__version__.encode() + settings
-    with home_lock(home):
+    with named_lock(home, "instance.lock"):  # not the home's, which a backfill keeps
         is_ready = ready.is_file() and ready.read_bytes() == wanted
         if not is_ready:
             shutil.rmtree(folder, ignore_errors=True)

@@ -14,10 +14,17 @@ from vita_pipeline.runner.instance import PROCESS_TAG, fail_abandoned_runs, open
 
 
 def materialize(
-    home: Home, assets: Collection[str], progress: Progress, *, forced: Collection[str] = ()
+    home: Home,
+    assets: Collection[str],
+    progress: Progress,
+    *,
+    forced: Collection[str] = (),
+    with_summaries: bool = True,
 ) -> int:
     """Returns how many files are left for another run."""
-    arguments = run_arguments(assets, wait_for_copies=False, forced=forced)
+    arguments = run_arguments(
+        assets, wait_for_copies=False, forced=forced, with_summaries=with_summaries
+    )
     job = build_definitions(home, progress).resolve_job_def(update_trends.name)
     with open_instance(home) as instance:
         fail_abandoned_runs(instance, include_launched=False)

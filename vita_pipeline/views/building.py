@@ -50,15 +50,21 @@ class Built:
 
 
 def build_view(
-    home: Home, name: str, *, force: bool = False, summariser: Summariser | None = None
+    home: Home,
+    name: str,
+    *,
+    force: bool = False,
+    summariser: Summariser | None = None,
+    with_summary: bool = True,
 ) -> Built:
     """A failure is in the result and the log, so that other views are still built."""
+    summariser = (summariser or Summariser(home)) if with_summary else None
     registry, started = load_registry(home), time.monotonic()
     view = registry.named(name)
     (home.cache / "views").mkdir(parents=True, exist_ok=True)
     # The home's lock is not held while the model writes; this one keeps two runs from both paying.
     with FileLock(home.cache / "views" / f"{view.name}.lock"):
-        built = _build(home, registry, view, summariser or Summariser(home), force=force)
+        built = _build(home, registry, view, summariser, force=force)
     if built.triggers:
         fields = {
             "view": view.name,
@@ -74,12 +80,12 @@ def build_view(
 
 
 def _build(
-    home: Home, registry: Registry, view: Registered, summariser: Summariser, *, force: bool
+    home: Home, registry: Registry, view: Registered, summariser: Summariser | None, *, force: bool
 ) -> Built:
     with home_lock(home):
         settings, inputs = load_settings(home), Inputs(home, registry, as_recorded=True)
         before, digests = check_view(home, view, inputs, dirty=set()), inputs.of(view)
-        due = triggers_of(before, is_model_on=settings.model.enabled)
+        due = triggers_of(before, is_model_on=settings.model.enabled and bool(summariser))
         triggers: list[Trigger] = ["forced"] if force else due
         if not triggers:
             return Built(view.name, [])
@@ -135,7 +141,7 @@ def _summary(
     home: Home,
     view: Registered,
     values: dict[str, str],
-    summariser: Summariser,
+    summariser: Summariser | None,
     settings: Settings,
     *,
     has_data: bool,
@@ -150,7 +156,7 @@ def _summary(
     prompt = decode_text(content)
     if not has_data:
         summary = Summary("none")
-    elif settings.model.enabled:
+    elif summariser and settings.model.enabled:
         summary = summariser.summarise(view.name, prompt, values)
     else:
         summary = Summary("off")
@@ -187,5 +193,6 @@ def _ages(newest: Iterable[Newest], settings: Settings) -> list[SourceAge]:
 
 
 def _midnight(day: date, days_later: int, settings: Settings) -> datetime:
-    start = datetime.combine(day + timedelta(days_later), datetime.min.time(), settings.zone())
+    day += timedelta(days_later)
+    start = datetime.combine(day, datetime.min.time(), settings.zone_on(day))
     return start.astimezone(UTC)

@@ -18,7 +18,7 @@ VERSION = 1
 State = Literal["ok", "STALE", "UNKNOWN"]
 Trigger = Literal["missing", "changed", "aged", "new-day", "model", "forced"]
 _OWN_TEXT = "its own text"
-_NOUNS = {
+NOUNS = {
     "wearable": "wearable reading",
     "cgm": "glucose reading",
     "workouts": "workout",
@@ -120,7 +120,7 @@ def is_overdue(age: SourceAge, now: datetime) -> bool:
 
 def describe_overdue(age: SourceAge) -> str:
     return (
-        f"the newest {_NOUNS.get(age.kind, age.kind)} ({age.source}) is of {age.newest}, "
+        f"the newest {NOUNS.get(age.kind, age.kind)} ({age.source}) is of {age.newest}, "
         f"and one is expected every {_span(age.expected_days)}"
     )
 

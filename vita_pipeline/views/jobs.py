@@ -8,8 +8,8 @@ from vita_pipeline.home.settings import load_settings
 from vita_pipeline.provider.status import has_provider_to_sync
 from vita_pipeline.views.logs import JOBS, append_line, read_lines
 
-SYNC, REFRESH = "sync", "view-refresh"
-_TITLES = {SYNC: "Scheduled sync", REFRESH: "Rebuilding aged views"}
+SYNC, REFRESH, BRIEF = "sync", "view-refresh", "brief"
+_TITLES = {SYNC: "Scheduled sync", REFRESH: "Rebuilding aged views", BRIEF: "The morning brief"}
 _DAYS = 7
 
 

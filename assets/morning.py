@@ -1,0 +1,71 @@
+"""The morning job: sync, rebuild, write, and only then deliver."""
+
+from collections.abc import Callable, Collection
+
+import dagster as dg
+
+from assets.jobs import run_arguments, sync_and_log
+from vita_pipeline.home import Home, VitaError
+from vita_pipeline.lineage import morning
+from vita_pipeline.views.jobs import BRIEF, log_job
+
+MORNING = "morning_brief"
+
+
+def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
+    """Its steps run `update_job`, so that the brief is built on the one build path."""
+
+    def builder(context: dg.OpExecutionContext) -> Callable[[Collection[str]], bool]:
+        def build(assets: Collection[str]) -> bool:
+            arguments = run_arguments(assets, wait_for_copies=True, with_summaries=False)
+            run = update_job().execute_in_process(
+                instance=context.instance, raise_on_error=False, **arguments
+            )
+            return run.success
+
+        return build
+
+    @dg.op
+    def sync(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
+        """A sync that fails is in the brief, and does not stop it."""
+        try:
+            if not morning.has_brief(home):
+                sync_and_log(home)
+        except VitaError:
+            context.log.warning("The sync failed. `vita sync` gives the cause.")
+
+    @dg.op(ins={"after": dg.In(dg.Nothing)})
+    def rebuild(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
+        try:
+            morning.catch_up(home, builder(context), with_documents=False)
+        except VitaError:
+            context.log.warning("The rebuild failed. `vita update-trends` gives the cause.")
+
+    @dg.op(ins={"after": dg.In(dg.Nothing)})
+    def write(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> str | None:
+        """Gives the inputs that it wrote from, or None while last night's sleep is awaited."""
+        if not morning.has_brief(home) and morning.is_waiting_for_sleep(home):
+            context.log.info("Waiting for last night's sleep. The sensor tries again.")
+            return None
+        inputs = morning.brief_inputs(home)
+        if not morning.is_brief_current(home) and not builder(context)(morning.BRIEF_ASSETS):
+            log_job(home, BRIEF, has_failed=True)
+            raise dg.Failure("The brief could not be written. `vita brief` gives the cause.")
+        return inputs
+
+    @dg.op
+    def deliver(home: dg.ResourceParam[Home], inputs: str | None) -> None:
+        from vita_pipeline.coach.briefs.publishing import publish
+
+        if inputs is not None:
+            is_first = not morning.has_brief(home)
+            publish(home)
+            morning.mark_brief(home, inputs)
+            if is_first:
+                log_job(home, BRIEF, has_failed=False)
+
+    @dg.job(name=MORNING, description="Write and deliver today's brief, or an update of it.")
+    def job() -> None:
+        deliver(write(after=rebuild(after=sync())))
+
+    return job

@@ -1,0 +1,106 @@
+"""Gather what the next edition has to say: today's brief, or else an update of it."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import cache
+
+from pydantic import BaseModel
+
+from vita_pipeline.coach.briefs import archive
+from vita_pipeline.coach.briefs.choosing import choose, fold, now_told
+from vita_pipeline.coach.briefs.items import labs, recovery, training, upkeep
+from vita_pipeline.coach.briefs.items.memory import memory_items
+from vita_pipeline.coach.briefs.model import Item, Stated, Told
+from vita_pipeline.coach.briefs.results import retractions
+from vita_pipeline.coach.memory.recalling import recall
+from vita_pipeline.coach.memory.remembered import Remembered
+from vita_pipeline.home import Home
+from vita_pipeline.home.settings import Settings, load_settings
+from vita_pipeline.store.generations import connect, current_generation
+from vita_pipeline.training.sessions.drafting import explain
+from vita_pipeline.trends.series import Series, load_series
+
+_CORRECTED_WITHIN = dt.timedelta(days=400)  # Our choice: past the next yearly draw.
+
+
+class Evidence(BaseModel):
+    date: dt.date
+    number: int
+    items: list[Item]  # those to say
+    told: dict[str, Told]  # once they are said
+    stated: list[Stated]  # by earlier editions, and not retracted
+    remembered: Remembered
+    decisions: list[str]
+
+
+def gather(home: Home) -> Evidence | None:
+    """None if today has its brief and nothing is worth an update."""
+    settings = load_settings(home)
+    today = settings.today()
+    number, last = archive.next_number(home, today), archive.load_last(home, today)
+    told, stated = (last.told, last.stated) if last else ({}, [])
+    stated = [each for each in stated if today - each.on <= _CORRECTED_WITHIN]
+    with ExitStack() as stack:
+        if has_record := current_generation(home) is not None:
+            stack.enter_context(connect(home))  # held open, so that each query need not open it
+        series = cache(lambda: load_series(home))
+        retracted = list(retractions(home, series(), stated)) if has_record and stated else []
+        remembered = recall(home, today)
+        parts = _of_the_record(home, settings, series) if has_record else {}
+        parts |= _of_the_home(home, settings, remembered)
+        items = [item for _, item in retracted]
+        items += (item for name, part in parts.items() for item in _safely(name, part))
+    said = choose(items, told, today, is_update=number > 0)
+    if number and not said:
+        return None
+    restated = {fact for _, item in retracted for fact in item.rests_on}
+    shown = [each for each in said if not (each.name and each.rests_on[0] in restated)]
+    return Evidence(
+        date=today,
+        number=number,
+        items=fold(shown),
+        told=now_told(told, items, said, today),
+        stated=[each for each in stated if all(each is not gone for gone, _ in retracted)],
+        remembered=remembered,
+        decisions=list(dict.fromkeys(name for each in said for name in each.decisions)),
+    )
+
+
+_Parts = dict[str, Callable[[], Iterable[Item]]]
+
+
+def _of_the_record(home: Home, settings: Settings, series: Callable[[], list[Series]]) -> _Parts:
+    person, today = settings.person, settings.today()
+    return {
+        "critical results": lambda: labs.critical_items(home, series(), today),
+        "recovery": lambda: recovery.recovery_items(home, person, today),
+        "labs": lambda: labs.lab_items(series(), today),
+        "imaging": lambda: labs.imaging_items(home, today),
+        "scans": lambda: labs.scan_items(series(), person, today),
+        "overdue labs": lambda: labs.overdue_items(home, series(), settings, today),
+        "weight": lambda: recovery.weight_items(home, person, today),
+        "the week": lambda: training.week_items(home, person, today),
+        "reviews": lambda: upkeep.review_items(home),
+        "the age of your data": lambda: upkeep.age_items(home, today),
+    }
+
+
+def _of_the_home(home: Home, settings: Settings, remembered: Remembered) -> _Parts:
+    today = settings.today()
+    return {
+        "sessions": lambda: training.session_items(home, settings.person, today),
+        "the training log": lambda: memory_items(remembered),
+        "commitments": lambda: training.promise_items(home, today),
+        "decisions": lambda: upkeep.decision_items(home, today),
+        "connections": lambda: upkeep.connection_items(home, today),
+    }
+
+
+def _safely(name: str, part: Callable[[], Iterable[Item]]) -> Iterator[Item]:
+    """A part that fails costs the brief that part alone, and says so."""
+    try:
+        yield from part()
+    except Exception as error:
+        line = f"This brief is missing its part on {name}: “{' '.join(explain(error).split())}”"
+        yield Item(key=f"missing:{name}", section="stale", lines=[line], is_medical=True)

@@ -1,0 +1,1 @@
+"""All that the rules could say today, a module for each subject."""

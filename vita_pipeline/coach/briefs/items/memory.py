@@ -1,0 +1,23 @@
+"""Holds, flags and commitments, from the training log."""
+
+from collections.abc import Iterator
+
+from vita_pipeline.coach.briefs.model import Item
+from vita_pipeline.coach.memory.remembered import Remembered
+
+_WEIGHTS = {"ended": 65, "hold": 30}
+_REMINDED_DAYS = {"deload": 7, "ended": None}
+
+
+def memory_items(remembered: Remembered) -> Iterator[Item]:
+    for note in remembered.notes:
+        yield Item(
+            key=f"memory:{note.kind}:{note.key}",
+            section="alerts" if note.kind == "unparsed" else "memory",
+            lines=[note.sentence],
+            state="" if note.kind == "deload" and not note.is_news else note.sentence,
+            every_days=_REMINDED_DAYS.get(note.kind, 1),
+            weight=_WEIGHTS.get(note.kind, 0) * note.is_news,
+            is_worth_an_update=note.kind in ("hold", "ended", "unparsed"),
+            is_medical=note.kind in ("flag", "commitment", "unparsed"),  # free words may be
+        )

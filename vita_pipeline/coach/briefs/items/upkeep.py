@@ -1,0 +1,91 @@
+"""What waits for the person, and what is too old to rely on."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from vita_pipeline.coach.briefs.model import Item
+from vita_pipeline.coach.delivery.standing import problems
+from vita_pipeline.home import Home, clock
+from vita_pipeline.ledger.decisions import load_decisions
+from vita_pipeline.ledger.model import Decision
+from vita_pipeline.measures.wording import counted, dated
+from vita_pipeline.provider.status import TITLES, load_status
+from vita_pipeline.store import query
+from vita_pipeline.training.gate.calendar import is_overdue
+from vita_pipeline.training.gate.standing import describe_standing, named
+from vita_pipeline.trends.markdown import listed
+from vita_pipeline.views import freshness
+
+# Our choice: today's advice rests on workouts, and the wearable has its age under recovery.
+_REMINDED_DAYS = {"workouts": 1, "cgm": 7, "weight": 7, "checkins": 14, "labs": 28, "scans": 28}
+_NAMED = 2  # decisions
+
+
+def decision_items(home: Home, today: date) -> Iterator[Item]:
+    live = load_decisions(home, states=("proposed", "accepted", "sent", "unverified"))
+    decisions = sorted((e for e in live if not is_overdue(e, today)), key=lambda e: e.proposal.date)
+    for each in decisions:
+        if each.state in ("sent", "unverified"):
+            yield Item(
+                key=f"unproven:{each.id}",
+                section="alerts",
+                lines=[
+                    f"{named(each)} is {describe_standing(each)}. Nothing is planned until that "
+                    "is settled: `vita sweep` shows the way out."
+                ],
+                state=each.state,
+                is_worth_an_update=each.state == "unverified",
+            )
+    for state, what in (
+        ("proposed", "to accept or reject (`vita board`)"),
+        ("accepted", "accepted and not yet carried out (`vita drain`)"),
+    ):
+        if own := [each for each in decisions if each.state == state]:
+            names = listed([_short(each) for each in own], most=_NAMED)
+            line = f"{counted(len(own), 'decision')} {what}: {names}."
+            ids = [each.id for each in own if state == "proposed"]
+            yield Item(key=state, section="waiting", lines=[line], decisions=ids)
+
+
+def _short(decision: Decision) -> str:
+    return f"{' '.join(decision.proposal.title.split())} ({decision.id})"
+
+
+def review_items(home: Home) -> Iterator[Item]:
+    if count := query(home, "SELECT count(*) AS count FROM review")[0]["count"]:
+        line = f"{counted(count, 'item')} from your reports to confirm (`vita review`)."
+        yield Item(key="review", section="waiting", lines=[line], state=str(count), every_days=7)
+
+
+def age_items(home: Home, today: date) -> Iterator[Item]:
+    stamps = (view.stamp for view in freshness.check_views(home).values() if view.stamp)
+    ages = sorted((age for stamp in stamps for age in stamp.sources), key=lambda age: age.newest)
+    for kind, age in {age.kind: age for age in ages}.items():
+        if kind in _REMINDED_DAYS and freshness.is_overdue(age, clock.now()):
+            yield Item(
+                key=f"old:{kind}",
+                section="stale",
+                lines=[f"Your newest {freshness.NOUNS[kind]} is of {dated(age.newest, today)}."],
+                state=str(age.newest),
+                every_days=_REMINDED_DAYS[kind],
+            )
+
+
+def connection_items(home: Home, today: date) -> Iterator[Item]:
+    if undelivered := problems(home):
+        yield Item(key="delivery", section="stale", lines=undelivered)
+    for status in load_status(home):
+        warning, title = status.warning(today), TITLES.get(status.provider)
+        if not warning and status.state == "rate_limited":
+            warning = f"The last sync with {title} was asked to wait. VITA tries again later."
+        elif not warning and status.state == "failing":
+            warning = f"The last sync with {title} failed. `vita sync` gives the cause."
+        if warning:
+            is_lost = status.state in ("expired", "signed_out")
+            yield Item(
+                key=f"provider:{status.provider}",
+                section="alerts" if is_lost else "stale",
+                lines=[warning],
+                state=status.state,
+                is_worth_an_update=is_lost,
+            )

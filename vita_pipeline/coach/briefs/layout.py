@@ -1,0 +1,52 @@
+"""The order of a brief, as plain text and as Markdown."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from vita_pipeline.coach.briefs.model import Item, Section
+from vita_pipeline.trends.markdown import escape
+
+_TITLES: dict[Section, str] = {
+    "critical": "",
+    "retracted": "Correction",
+    "alerts": "Needs you",
+    "changed": "What changed",
+    "coach": "Your coach",
+    "today": "Today",
+    "recovery": "Recovery",
+    "training": "Training",
+    "memory": "Holds and commitments",
+    "labs": "Labs and body",
+    "waiting": "Waiting for you",
+    "stale": "Old or missing",
+    "footer": "",
+}
+
+
+def is_left_to_model(item: Item) -> bool:
+    """Results, prescriptions and whatever needs the person are always in code's words."""
+    is_prose = item.section in ("changed", "recovery", "training", "memory")
+    return is_prose and not item.is_medical and not item.is_fixed
+
+
+def in_order(items: Sequence[Item]) -> list[Item]:
+    places = list(_TITLES)
+    return sorted((e for e in items if e.lines), key=lambda each: places.index(each.section))
+
+
+def as_text(title: str, items: Sequence[Item]) -> str:
+    return _render(title, items, lambda text, level: text)
+
+
+def as_markdown(title: str, items: Sequence[Item]) -> str:
+    return _render(title, items, lambda text, level: f"{'#' * level} {escape(text)}".lstrip())
+
+
+def _render(title: str, items: Sequence[Item], write: Callable[[str, int], str]) -> str:
+    blocks = [write(title, 1)]
+    for section, own in groupby(in_order(items), key=lambda each: each.section):
+        heading, lines = _TITLES[section], [write(e, 0) for item in own for e in item.lines]
+        if heading and section != "coach":
+            lines = [f"- {line}" for line in lines]
+        blocks.append("\n".join([write(heading, 2), *lines]) if heading else "\n\n".join(lines))
+    return "\n\n".join(blocks)

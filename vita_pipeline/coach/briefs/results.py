@@ -1,0 +1,92 @@
+"""The results that a sentence rests on, and its retraction once one of them is corrected."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from vita_pipeline.claims.manifest import Manifest
+from vita_pipeline.claims.verdicts import Checked
+from vita_pipeline.coach.briefs.model import Item, Stated
+from vita_pipeline.home import Home
+from vita_pipeline.home.fingerprints import fingerprint
+from vita_pipeline.store import query
+from vita_pipeline.trends.series import Point, Series
+
+_SIDES = {"high": ", above its range", "low": ", below its range"}
+_IN_RANGE = ("normal", "optimal", "borderline")
+
+
+def result_fact(series: Series, point: Point) -> str:
+    """As printed, so that a release which rounds otherwise retracts nothing."""
+    side = point.status if point.is_out_of_range else ""
+    return f"result|{point.date}|{fingerprint(point.printed_text, side)}|{_key(series)}"
+
+
+def critical_fact(marker: str, day: date | None) -> str:
+    return f"critical|{day}||{marker}"
+
+
+def clear_fact(day: date) -> str:
+    """That nothing of that day is out of range."""
+    return f"clear|{day}||"
+
+
+def describe_result(series: Series, point: Point) -> str:
+    side = ", in range" if point.status in _IN_RANGE else _SIDES.get(point.status or "", "")
+    return f"{series.name} was {series.amount(point)} on {point.date}{side}."
+
+
+def retractions(
+    home: Home, everything: Sequence[Series], stated: Sequence[Stated]
+) -> Iterator[tuple[Stated, Item]]:
+    facts = _facts(home, everything) if stated else set()
+    by_key = {_key(series): series for series in everything}
+    for each in stated:
+        if gone := [fact for fact in each.rests_on if fact not in facts]:
+            now = dict.fromkeys(text for fact in gone for text in _instead(fact, by_key))
+            quoted = each.text.replace("“", "‘").replace("”", "’")
+            line = f"Retracted from the brief of {each.on}, after a correction: “{quoted}”"
+            points = (point for fact in gone for point in _points(fact, by_key))
+            yield (
+                each,
+                Item(
+                    key=f"retracted:{fingerprint(each.text, each.on)}",
+                    section="retracted",
+                    lines=[line, *filter(None, [" ".join(now)])],
+                    is_worth_an_update=True,
+                    is_medical=True,
+                    rests_on=[result_fact(*point) for point in points],
+                ),
+            )
+
+
+def _facts(home: Home, everything: Sequence[Series]) -> set[str]:
+    points = [(series, point) for series in everything for point in series.points]
+    flagged = {point.date for series, point in points if series.is_lab and point.is_out_of_range}
+    critical = query(home, "SELECT marker, date FROM internal.readings WHERE critical")
+    return {
+        *(result_fact(series, point) for series, point in points),
+        *(clear_fact(point.date) for _, point in points if point.date not in flagged),
+        *(critical_fact(row["marker"], row["date"]) for row in critical),
+    }
+
+
+def _points(fact: str, by_key: dict[str, Series]) -> list[tuple[Series, Point]]:
+    kind, day, _, key = fact.split("|", 3)
+    series = by_key.get(key) if kind == "result" else None
+    return [(series, p) for p in series.points if str(p.date) == day] if series else []
+
+
+def _instead(fact: str, by_key: dict[str, Series]) -> list[str]:
+    if points := _points(fact, by_key):
+        return [describe_result(*each) for each in points]
+    return ["The record no longer holds that result."] * fact.startswith("result|")
+
+
+def _key(series: Series) -> str:
+    return series.marker_id or series.name
+
+
+def stated_in(
+    home: Home, claims: Sequence[Checked], manifest: Manifest, today: date
+) -> list[Stated]:
+    return []

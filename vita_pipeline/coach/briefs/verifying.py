@@ -1,0 +1,143 @@
+"""From a draft to an edition: each sentence is checked, whoever wrote it."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from vita_pipeline.claims.amending import amend
+from vita_pipeline.claims.checking import check_prose
+from vita_pipeline.claims.manifest import Manifest
+from vita_pipeline.claims.verdicts import Checked
+from vita_pipeline.coach.briefs import layout
+from vita_pipeline.coach.briefs.drafting import Draft, rules_read
+from vita_pipeline.coach.briefs.evidence import Evidence
+from vita_pipeline.coach.briefs.model import Edition, Item, Stated
+from vita_pipeline.coach.briefs.model_text import settle_body
+from vita_pipeline.home import Home, clock
+from vita_pipeline.home.settings import Mode, load_settings
+from vita_pipeline.measures.wording import counted
+
+_NO_CLAIM_HELD = "The model's text had no claim that the record supports."
+_WRITERS: dict[Mode, str] = {
+    "agent": "the model, in agent mode",
+    "pipeline": "the model, in pipeline mode",
+    "rules": "the rules",
+}
+
+
+def verify(home: Home, evidence: Evidence, draft: Draft) -> Edition:
+    manifest, today = draft.manifest.model_copy(deep=True), evidence.date
+    manifest.add(rules_read(evidence))
+    mode, fell_back, items = draft.mode, list(draft.fell_back), evidence.items
+    body = settle_body(home, evidence, draft, manifest) if draft.body else None
+    if body and not body.is_usable:
+        mode, body, fell_back = "rules", None, [*fell_back, _NO_CLAIM_HELD]
+    items = [each for each in items if not (body and layout.is_left_to_model(each))]
+    items, checked = _check_items(home, layout.in_order(items), today, manifest)
+    stated = [Stated(text=e.lines[-1], on=today, rests_on=e.rests_on) for e in items if e.rests_on]
+    withheld = [each for each in checked if each.verdict == "contradicted"]
+    if body:
+        items.append(Item(key="coach", section="coach", lines=body.lines, is_medical=True))
+        checked += body.claims
+        withheld += body.withheld
+        stated += body.stated
+    written_at = clock.now()
+    title = f"{today:%A} {today.day} {today:%B %Y}"
+    if evidence.number:
+        title = f"Update at {load_settings(home).local(written_at):%H:%M}"
+    footer = _footer(mode, fell_back, len(withheld), is_update=evidence.number > 0)
+    text = layout.as_text(title, [*items, footer])
+    # A model's text may speak of anything, so at less than full detail the rules' own goes out.
+    training = [e for e in (evidence.items if body else items) if not e.is_medical]
+    return Edition(
+        date=today,
+        number=evidence.number,
+        written_at=written_at,
+        mode=mode,
+        fell_back=fell_back,
+        texts={
+            "full": text,
+            "training": _at_less_detail(title, training, evidence),
+            "notice": _notice(evidence),
+        },
+        markdown=layout.as_markdown(title, [*items, footer]),
+        claims=_placed(checked, text),
+        withheld=withheld,
+        decisions=evidence.decisions,
+        advice=[*_lines(items, "today"), *_lines(items, "coach")],
+        flags=[*_lines(items, "critical"), *_lines(items, "retracted")],
+        told=evidence.told,
+        stated=[*evidence.stated, *stated],
+        manifest=manifest,
+    )
+
+
+def count_faults(home: Home, edition: Edition) -> int:
+    """Sentences of the finished text that the record, as it is now, contradicts."""
+    exempt = " ".join(edition.flags)
+    manifest = edition.manifest.model_copy(deep=True)
+    checked = check_prose(home, edition.texts["full"], edition.date, manifest)
+    return sum(each.verdict == "contradicted" and each.text not in exempt for each in checked)
+
+
+def _check_items(
+    home: Home, items: Sequence[Item], today: date, manifest: Manifest
+) -> tuple[list[Item], list[Checked]]:
+    """A critical result is never withheld: a fault of the checker's must not hide one."""
+    blocks = ["\n".join(f"- {line}" for line in each.lines) for each in items]
+    checked = check_prose(home, "\n\n".join(blocks), today, manifest)
+    settled, claims, start = list[Item](), list[Checked](), 0
+    for item, block in zip(items, blocks, strict=True):
+        own = [
+            each.model_copy(update={"start": each.start - start, "end": each.end - start})
+            for each in checked
+            if start <= each.start < start + len(block)
+        ]
+        start += len(block) + 2
+        if item.section in ("critical", "retracted"):
+            own = [each for each in own if each.verdict == "supported"]
+        lines = [re.sub("^- ", "", line) for line in amend(block, own).splitlines()]
+        settled.append(item.model_copy(update={"lines": lines}))
+        claims += own
+    return layout.in_order(settled), claims
+
+
+def _placed(checked: Sequence[Checked], text: str) -> list[Checked]:
+    """The claims as they stand in the finished text, marks included."""
+    placed = []
+    for each in (each for each in checked if each.verdict in ("supported", "unchecked")):
+        said = amend(each.text, [each.model_copy(update={"start": 0, "end": len(each.text)})])
+        start = max(text.find(said), 0)
+        placed.append(
+            each.model_copy(update={"text": said, "start": start, "end": start + len(said)})
+        )
+    return sorted(placed, key=lambda each: each.start)
+
+
+def _footer(mode: Mode, fell_back: Sequence[str], withheld: int, *, is_update: bool) -> Item:
+    parts = [f"Written by {_WRITERS[mode]}, and checked against your record."] * (not is_update)
+    parts += [f"Corrected or withheld: {counted(withheld, 'sentence')}."] * bool(withheld)
+    return Item(
+        key="footer", section="footer", lines=[*filter(None, [" ".join([*parts, *fell_back])])]
+    )
+
+
+def _at_less_detail(title: str, training: Sequence[Item], evidence: Evidence) -> str:
+    more = [_notice(evidence)] if _is_urgent(evidence) or not training else []
+    if not more and any(each.is_medical for each in evidence.items):
+        more = ["There is more on your machine: `vita brief`."]
+    section = "critical" if _is_urgent(evidence) else "footer"
+    return layout.as_text(title, [*training, Item(key="more", section=section, lines=more)])
+
+
+def _notice(evidence: Evidence) -> str:
+    what = "Your brief has an update" if evidence.number else "Your brief is ready"
+    return f"{what}{', and one thing in it should not wait' * _is_urgent(evidence)}: `vita brief`."
+
+
+def _is_urgent(evidence: Evidence) -> bool:
+    return any(each.section == "critical" for each in evidence.items)
+
+
+def _lines(items: Sequence[Item], section: str) -> list[str]:
+    return [line for each in items if each.section == section for line in each.lines]

@@ -1,0 +1,103 @@
+"""When a brief or an update is due, and what is built before it. Nothing here loads Dagster."""
+
+from collections.abc import Callable, Collection
+from datetime import date, datetime, timedelta
+
+from vita_pipeline.coach.briefs.archive import edition_files
+from vita_pipeline.home import Home, VitaError, clock
+from vita_pipeline.home.files import home_lock_within
+from vita_pipeline.home.fingerprints import fingerprint, is_built, mark_built
+from vita_pipeline.home.settings import load_settings
+from vita_pipeline.ledger.connection import ledger_position
+from vita_pipeline.lineage.pending import EXTRACTIONS, FEW_FILES, SOURCES, pending_work, view_asset
+from vita_pipeline.lineage.training import is_training
+from vita_pipeline.provider.status import NEVER_SYNCED, load_status
+from vita_pipeline.store.generations import current_generation
+
+EVIDENCE, DRAFT, VERIFIED = BRIEF_ASSETS = "brief_evidence", "brief_draft", "verified_brief"
+
+Build = Callable[[Collection[str]], object]
+
+# Our choices.
+LOCK_SECONDS = 20.0
+_SLEEP_IS_A_HABIT = timedelta(days=3)
+_STAMP = "brief"
+
+
+def has_anything(home: Home) -> bool:
+    """An empty home gets no brief, so that its first is written from its first files."""
+    generation = current_generation(home)
+    has_files = any(home.extracted.glob("*/*.json")) or any(home.data.rglob("*.*"))
+    return bool(generation and has_files) or is_training(home) or home.training_log.exists()
+
+
+def brief_time(home: Home) -> datetime:
+    settings = load_settings(home)
+    return settings.due_at(settings.today(), settings.coach.brief_at)
+
+
+def has_brief(home: Home) -> bool:
+    return bool(edition_files(home, load_settings(home).today()))
+
+
+def is_brief_due(home: Home, *, grace: timedelta = timedelta()) -> bool:
+    return not has_brief(home) and clock.now() >= brief_time(home) + grace and has_anything(home)
+
+
+def is_waiting_for_sleep(home: Home) -> bool:
+    """Only while a night is to be expected, and a provider that works could still bring it."""
+    from vita_pipeline.measures import daily
+
+    settings = load_settings(home)
+    today, wait = settings.today(), timedelta(minutes=settings.coach.wait_for_sleep_minutes)
+    ends = min(brief_time(home) + wait, settings.due_at(today, datetime.max.time()) - wait / 2)
+    states = {each.state for each in load_status(home) if each.provider not in NEVER_SYNCED}
+    if clock.now() >= ends or not states & {"connected", "failing"} or not current_generation(home):
+        return False
+    night = daily.latest(home, "sleep_s", today)
+    return night is not None and timedelta() < today - night.date <= _SLEEP_IS_A_HABIT
+
+
+def catch_up(home: Home, build: Build, *, with_documents: bool) -> bool:
+    """Build what a brief rests on, without waiting for a backfill. False if some is left."""
+    pending = pending_work(home, wait_for_copies=not with_documents)
+    reads_documents = with_documents and len(pending.files.tasks) <= FEW_FILES
+    left = () if reads_documents else (SOURCES, EXTRACTIONS)
+    if not pending.assets:
+        return True
+    with home_lock_within(home, LOCK_SECONDS) as is_locked:
+        if not is_locked:
+            return False
+        for _ in range(2):  # a file is known only once it is read, and may dirty more views
+            assets = [*pending.data, *pending.training, *map(view_asset, pending.views)]
+            build([name for name in assets if name not in left])
+            pending = pending_work(home, wait_for_copies=not with_documents)
+            if not (pending.training or pending.views) or pending.data:
+                break
+    return not pending.tasks
+
+
+def brief_inputs(home: Home) -> str:
+    """Changes whenever an update may be due."""
+    settings, generation = load_settings(home), current_generation(home)
+    today: date = settings.today()
+    try:
+        ledger: object = ledger_position(home)
+    except VitaError as error:
+        ledger = error
+    files = [home.training_log, *sorted(home.training.rglob("*.toml"))]
+    return fingerprint(
+        today,
+        generation and (generation.documents, generation.exports),
+        ledger,
+        [(each.provider, each.state) for each in load_status(home)],
+        [path.read_bytes() for path in files if path.is_file()],
+    )
+
+
+def is_brief_current(home: Home) -> bool:
+    return has_brief(home) and is_built(home, _STAMP, brief_inputs(home))
+
+
+def mark_brief(home: Home, inputs: str) -> None:
+    mark_built(home, _STAMP, inputs)

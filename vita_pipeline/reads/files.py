@@ -8,6 +8,7 @@ from vita_pipeline.home.files import decode_text
 from vita_pipeline.reads.model import Result
 
 PART_CHARS = 8000
+TRAINING_FILES = ("training", "exercises.toml")
 _LARGEST_BYTES = 2**25
 _PRIVATE = ("secrets", "vault", "vita.toml")
 

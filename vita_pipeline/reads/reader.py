@@ -101,6 +101,10 @@ class Reader:
             raise VitaError(f"{faults}. `{entry.name}` takes {known}.") from None
 
     def _run(self, entry: Entry, given: Arguments) -> Result:
+        try:
+            _ = self._context.settings
+        except VitaError:  # its message may quote the file
+            raise VitaError("The settings have a mistake. `vita freshness` names it.") from None
         for folder in entry.folders:
             refuse_links(self._context.home, folder)
         if not self._context.has_record and entry.needs_record:

@@ -10,6 +10,7 @@ from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision, State
 from vita_pipeline.measures.wording import counted
 from vita_pipeline.reads.context import Context
+from vita_pipeline.reads.files import TRAINING_FILES
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Result, Span
 from vita_pipeline.reads.wording import describe_span, left_out
 from vita_pipeline.training.gate import standing
@@ -30,17 +31,23 @@ class History(Span):
     limit: Limit = 30
 
 
+class Plan(Span):
+    lift: Name | None = Field(default=None, description="Only this lift, by a part of its name")
+
+
 class OneDecision(Arguments):
     id: Name
 
 
-def _plan(context: Context, given: Span) -> Result:
+def _plan(context: Context, given: Plan) -> Result:
     home, today = context.home, context.today
     first = given.first or min(today, given.last or today)
     last = given.last or first + _AHEAD
-    has_ledger = home.ledger_file.exists()
-    planned = [e for e in listing.load_listed(home, first, last) if e.match.planned] * has_ledger
+    planned = [e for e in listing.load_listed(home, first, last) if e.match.planned]
     decisions = {each.id: each for each in load_decisions(home, first - 4 * _AHEAD)}
+    if given.lift:
+        said = [line for e in planned for line in _of_lift(context, e, decisions, given.lift)]
+        return Result(said or [f"{given.lift} is not planned {describe_span(first, last)}."])
     obstacle = load_obstacle(home)
     said = [f"No session was proposed. {obstacle}"] if obstacle else []
     if not planned:
@@ -52,6 +59,25 @@ def _plan(context: Context, given: Span) -> Result:
             context, each, decisions, is_first=each.match.date == planned[0].match.date
         )
     return Result(said)
+
+
+def _of_lift(
+    context: Context, session: Matched, decisions: dict[str, Decision], lift: str
+) -> list[str]:
+    plan, day = session.match.planned, session.match.date
+    if not plan or not (decision := decisions.get(plan.decision)):
+        return []
+    steps = describe_workout(plan.workout, context.person.distance_unit)
+    named = [each for each in steps if lift.casefold() in each.partition(":")[0].casefold()]
+    if lift.endswith(")"):  # a whole name: `Deadlift (Barbell)` is no Romanian one
+        named = [each for each in named if each.casefold().startswith(lift.casefold())]
+    names = tuple(each.partition(":")[0] for each in named)
+    state = listing.state_of(session.match)
+    reasons = [each for each in decision.proposal.reason.splitlines() if each.startswith(names)]
+    return [
+        *(f"In {session.name} on {day:%a} {day} ({state}): {each}." for each in named),
+        *(f"Why: {each}" for each in reasons),
+    ]
 
 
 def _session(
@@ -70,11 +96,11 @@ def _session(
     if is_first:
         return [
             head,
-            *(f"Planned for {day}: {step}." for step in steps),
-            *(f"Why, for {day}: {each}" for each in reasons),
+            *(f"{step}." for step in steps),
+            f"Why: {' '.join(reasons)}" * bool(reasons),
         ]
     work = " / ".join(_WARM_UP_OR_REST.sub("", step) for step in steps)
-    return [f"{head} Planned: {work}. Why: {' '.join(reasons)}"]
+    return [head, f"Planned for {day}: {work}.", f"Why: {' '.join(reasons)}" * bool(reasons)]
 
 
 def _standing(decision: Decision, today: date) -> str:
@@ -137,9 +163,9 @@ ENTRIES = (
         "plan",
         "Today's session and the coming week's: lifts, loads, the reasons, and whether accepted.",
         _plan,
-        Span,
+        Plan,
         "planned workout tomorrow next upcoming schedule should do train prescribed why",
-        folders=("training",),
+        folders=(*TRAINING_FILES, ".vita/plan-obstacle"),
     ),
     Entry(
         "board",

@@ -60,7 +60,7 @@ def _goal(context: Context, given: OneGoal) -> Result:
     lines = [f"Status: {progress.status}.", f"Aim: {progress.aim}.", *progress.details]
     words = [f"Why: {goal.why}"] * bool(goal.why)
     words += [f"{each.date}: {each.note}" for each in reversed(goal.log) if each.note]
-    return Result([f"{goal.title}. {line}" for line in lines], quoted="\n".join(words))
+    return Result([f"Goal: {goal.title}.", *lines], quoted="\n".join(words))
 
 
 def _promises(context: Context, _: Arguments) -> Result:

@@ -72,10 +72,13 @@ def _marker(context: Context, given: OneMarker) -> Result:
     ]
     said = list(found.notices)
     if is_spanned:
-        earlier = [each for each in points[: given.limit] if each is not series.latest]
-        said += [describe_result(series, each) for each in earlier]
+        said += [describe_result(series, each) for each in points[: given.limit]]
         said += [f"{series.name} has no result in those days."] * (not points)
-    said += [describe_result(series, series.latest), f"{series.name}: {describe_trend(series)}"]
+    if not is_spanned or not points:
+        points = points or [series.latest]
+        said.append(describe_result(series, series.latest))
+    if points[0] is series.latest:
+        said.append(f"{series.name}: {describe_trend(series)}")
     if series.is_derived and found.derived:
         said.append(f"{series.name} is derived by VITA. {describe_index(found.derived.index)}")
     said += [f"Also on record under that name: {each.name}." for each in others]

@@ -30,7 +30,7 @@ class OneBrief(Paged):
 
 def describe_view(view: View) -> str:
     data = f"data as of {view.data_as_of}" if view.data_as_of else "no data"
-    reasons = " ".join(f"{each.rstrip('.')}." for each in view.reasons)
+    reasons = " ".join(f"{each[:1].upper()}{each[1:].rstrip('.')}." for each in view.reasons)
     return f"The view {view.view} is {view.state}, with {data}. {reasons}".strip()
 
 

@@ -130,7 +130,7 @@ class Providers:
             raise VitaError(self._failure) from None
         items = body if isinstance(body, list) else [body] * bool(body)
         rows = [_flat(each) if isinstance(each, dict) else {"value": each} for each in items]
-        return Result([f"{TITLES[provider]} has nothing for that."] * (not rows), rows)
+        return Result([f"Nothing for that is at {TITLES[provider]}."] * (not rows), rows)
 
 
 def _flat(content: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -9,12 +9,19 @@ from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.files import plain_file
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Result
 from vita_pipeline.reads.wording import newest_of
+from vita_pipeline.store import query
 from vita_pipeline.views import logs
 from vita_pipeline.views.freshness import check_views, describe_overdue, is_overdue
 from vita_pipeline.views.registry import REGISTRY
 
 _LOGS = {"build": logs.BUILDS, "job": logs.JOBS, "usage": "model-usage.jsonl", "access": logs.READS}
-_DATED = ("wearable", "cgm", "workouts", "weight", "labs", "scans", "checkins")
+_NEWEST = """SELECT
+    (SELECT max(date) FROM daily WHERE date <= $1 AND metric = 'sleep_s') AS sleep,
+    (SELECT max(date) FROM daily WHERE date <= $1 AND metric LIKE 'hrv%') AS "HRV",
+    (SELECT max(date) FROM daily WHERE date <= $1 AND metric = 'weight_kg') AS "weigh-in",
+    (SELECT max(date) FROM activities WHERE date <= $1) AS workout,
+    (SELECT max(time)::DATE FROM glucose WHERE time::DATE <= $1) AS "glucose sensor",
+    (SELECT max(document_date) FROM documents WHERE document_date <= $1) AS report"""
 
 
 class Log(Arguments):
@@ -26,14 +33,13 @@ def _freshness(context: Context, _: Arguments) -> Result:
     plain_file(context.home, context.home.root / REGISTRY)
     views, now = check_views(context.home).values(), clock.now()
     ages = [age for view in views if view.stamp for age in view.stamp.sources]
-    newest = {age.kind: age for age in sorted(ages, key=lambda age: age.newest)}
-    parts = [
-        f"{kind} {dated(newest[kind].newest, context.today)}" for kind in _DATED if kind in newest
-    ]
-    said = [f"The newest data in the views: {'; '.join(parts)}."] if parts else []
+    [newest] = query(context.home, _NEWEST, [context.today]) if context.has_record else [{}]
+    parts = [f"{kind} {dated(day, context.today)}" for kind, day in newest.items() if day]
+    said = [f"The newest data: {'; '.join(parts)}." if parts else "There is no data yet."]
     said += dict.fromkeys(describe_overdue(age) for age in ages if is_overdue(age, now))
     for state in ("STALE", "UNKNOWN"):
         if names := [view.view for view in views if view.state == state]:
+            names = ["all"] if len(names) == len(views) else names
             said.append(f"Views that are {state} (`vita freshness` says why): {', '.join(names)}.")
     said += ["Every view is up to date."] * all(view.state == "ok" for view in views)
     plain_file(context.home, status_file(context.home))

@@ -1,6 +1,6 @@
 """What was trained: sessions and their cards, notes, load, muscles, zones and lifts."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from pydantic import Field
 
@@ -9,13 +9,16 @@ from vita_pipeline.measures import lift_wording, lifts, muscles, zones
 from vita_pipeline.measures.daily import WEEK
 from vita_pipeline.measures.load import describe_load, describe_scale, load_training
 from vita_pipeline.measures.sessions import Session, describe_sessions, load_sessions, show_distance
-from vita_pipeline.measures.wording import dated, duration
+from vita_pipeline.measures.wording import dated, duration, first_of
 from vita_pipeline.reads.context import Context
+from vita_pipeline.reads.files import TRAINING_FILES
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Result, Span
 from vita_pipeline.reads.wording import describe_span, left_out
 from vita_pipeline.training.sessions import listing, verdicts
 from vita_pipeline.training.sessions.capture import load_notes
 from vita_pipeline.training.sessions.matching import load_matched
+
+_LOOKING_BACK = {0: "now", 84: "12 weeks earlier", 365: "a year earlier"}
 
 
 class Sessions(Span):
@@ -163,26 +166,32 @@ def _lift(context: Context, given: OneLift) -> Result:
     first, last = given.first or date.min, given.last or today
     days = [day for day in reversed(lift.days) if first <= day[0].date <= last]
 
-    def sets(day: list[lifts.Effort]) -> str:
-        return ", ".join(lift_wording.show_set(lift, each, person) for each in day)
+    def best_of(day: list[lifts.Effort]) -> str:
+        return lift_wording.show_set(lift, lift.best(day), person)
 
     final = lift.days[-1]
     said = [
-        f"{lift.exercise} was last done on {dated(final[0].date, today)}: {sets(final)}.",
-        f"{lift.exercise}. {heaviest} {estimate}",
+        f"{lift.exercise} was last done on {dated(final[0].date, today)}, "
+        f"with a best set of {best_of(final)}.",
+        f"{lift.exercise}, h{heaviest[1:]} {estimate}",
     ]
-    if form := lift_wording.show_form(lift, today, person):
+    estimates = []
+    for back, when in _LOOKING_BACK.items():
+        until = today - timedelta(days=back)
+        if found := lifts.best_one_rep_max(lift, first_of(lift_wording.FORM_DAYS, until), until):
+            estimates.append(f"{lift_wording.show_estimate(lift, found[0], person)} {when}")
+    if estimates:
         said.append(
-            f"{lift.exercise}, best estimated 1RM of the last {lift_wording.FORM_DAYS} days, "
-            f"against as many before: {form}."
+            f"{lift.exercise}, best estimated 1RM within {lift_wording.FORM_DAYS} days: "
+            f"{', '.join(estimates)}."
         )
     if given.first or given.last:
-        when = describe_span(max(first, lift.days[0][0].date) if first == date.min else first, last)
+        when = describe_span(given.first or min(lift.days[0][0].date, last), last)
         if days:
             best = lift.best([each for day in days for each in day])
             shown = f"the best set was {lift_wording.show_set(lift, best, person)} on {best.date}"
         said.insert(0, f"{lift.exercise} {when}: {shown if days else 'nothing is on record'}.")
-    rows = [{"date": day[0].date, "sets": sets(day)} for day in days[: given.limit]]
+    rows = [{"date": day[0].date, "best_set": best_of(day)} for day in days[: given.limit]]
     said += lift_wording.describe_doubts(lift, person)
     return Result(said, rows, cut=left_out(len(days), given.limit, "days"))
 
@@ -196,7 +205,7 @@ ENTRIES = (
         Sessions,
         "recent training trained exercise activity run ride swim mileage often many far",
         needs_record=True,
-        folders=("training",),
+        folders=TRAINING_FILES,
     ),
     Entry(
         "session_card",
@@ -205,7 +214,7 @@ ENTRIES = (
         OneSession,
         "review last workout go went clean missed feedback",
         needs_record=True,
-        folders=("training",),
+        folders=TRAINING_FILES,
     ),
     Entry(
         "session_notes",
@@ -213,7 +222,7 @@ ENTRIES = (
         _notes,
         Span,
         "pain sore form felt hurt wrote comment",
-        folders=("training",),
+        folders=TRAINING_FILES,
     ),
     Entry(
         "training_load",
@@ -249,7 +258,7 @@ ENTRIES = (
     ),
     Entry(
         "lift",
-        "One lift's history: its last sets, heaviest set, estimated 1RM and each day's sets.",
+        "One lift's history: its heaviest set, estimated 1RM and each day's best set.",
         _lift,
         OneLift,
         "squat bench deadlift press row progress",

@@ -1,7 +1,7 @@
 """What a watch, a scale and a glucose sensor measure."""
 
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -15,6 +15,7 @@ from vita_pipeline.measures.wording import counted, source_names
 from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.model import Arguments, Day, Entry, Result, Span
 from vita_pipeline.reads.wording import describe_span, newest_of
+from vita_pipeline.store import query
 
 _MOST_DAYS_LISTED = 62
 _RELATIVE = re.compile(r" \((?:today|yesterday|\d+ days ago)\)")
@@ -52,6 +53,9 @@ def _metric(context: Context, given: Metric) -> Result:
     if metric == "hrv_rmssd_ms" and not daily.latest(home, metric, today):
         metric = "hrv_sdnn_ms" if daily.latest(home, "hrv_sdnn_ms", today) else metric
     name, (first, last) = METRICS[metric].name, given.days(today, 28)
+    [began] = query(home, "SELECT min(date) AS day FROM daily WHERE metric = ?", [metric])
+    if began["day"] and first < began["day"] <= last:
+        first = began["day"]  # the days before the first reading are no gap in it
     last = max(first, min(last, today))
     if metric in GROWING and first < last == today:
         last -= timedelta(days=1)  # today is not over
@@ -75,6 +79,8 @@ def _metric(context: Context, given: Metric) -> Result:
         f"{name} {when}: lowest {daily.show(metric, low.value, person)} on {low.date}, "
         f"highest {daily.show(metric, high.value, person)} on {high.date}.",
     ]
+    if metric == "weight_kg" and mean.days >= 4 * daily.WEEK:
+        said[:0] = _weight_change(context, first, last)
     since, until = first - timedelta(days=mean.days), first - timedelta(days=1)
     if before := daily.mean(home, metric, since, until, source=one_source):
         said.append(
@@ -83,6 +89,19 @@ def _metric(context: Context, given: Metric) -> Result:
         )
     rows = [{"date": each.date, metric: each.value} for each in reversed(readings)]
     return newest_of(rows, _MOST_DAYS_LISTED, "days", [*said, latest])
+
+
+def _weight_change(context: Context, first: date, last: date) -> list[str]:
+    week, person = timedelta(days=daily.WEEK - 1), context.person
+    old = daily.mean(context.home, "weight_kg", first, first + week)
+    new = daily.mean(context.home, "weight_kg", last - week, last)
+    if not old or not new:
+        return []
+    change = weight.show_weight_change(new.value, old.value, person)
+    then, now = (daily.show("weight_kg", each.value, person) for each in (old, new))
+    return [
+        f"Weight: {change}, from {then} in the week from {first} to {now} in the week to {last}."
+    ]
 
 
 def _weight(context: Context, _: Arguments) -> Result:
@@ -147,7 +166,7 @@ ENTRIES = (
         "The glucose sensor (CGM): mean, time in range, variability and GMI over 14 days or a span.",
         _glucose,
         Span,
-        "blood sugar spike dexcom libre",
+        "sugar spike dexcom libre",
         needs_record=True,
     ),
 )

@@ -1,0 +1,77 @@
+"""A question's words, the things that it names and the days that it means."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from vita_pipeline.claims.language.time_phrases import read_time
+from vita_pipeline.claims.language.times import Span, When
+from vita_pipeline.reads.reader import Reader
+from vita_pipeline.reads.subjects import Subjects
+
+_AHEAD = r"should|will|shall|plan(?:ned)?|next|upcoming|coming|scheduled?|what'?s on|what is on"
+_PAST = r"did|was|were|went|been|had|last|ago|since"
+_THE_PRESENT = re.compile(r"now|right now|currently|at the moment|so far|ever")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str  # in small letters
+    timeless: str  # without the words that name days
+    today: date
+    subjects: Subjects
+    span: Span | None
+    is_ahead: bool
+
+    def has(self, pattern: str) -> bool:
+        return _has(self.text, pattern)
+
+    def found(self, pattern: str) -> str | None:
+        match = re.search(rf"\b({pattern})s?\b", self.text)
+        return match and match[1]
+
+    @property
+    def is_of_now(self) -> bool:
+        return self.span is None or self.span.first >= self.today
+
+    def days(self, usual: int = 0) -> dict[str, object]:
+        """As the arguments of a read of the past."""
+        if self.span and self.span.first <= self.today:
+            return {"first": self.span.first, "last": min(self.span.last, self.today)}
+        return {"first": self.today - timedelta(days=usual - 1)} if usual else {}
+
+
+def read_question(reader: Reader, asked: str, today: date) -> Question:
+    text = " ".join(asked.casefold().replace("\u2019", "'").split())
+    is_ahead = _has(text, _AHEAD) and not _has(text, _PAST)
+    times, timeless = _times(text, today)
+    spans = [span for when in times if (span := _span(when, today, is_ahead))]
+    span = Span(min(e.first for e in spans), max(e.last for e in spans)) if spans else None
+    is_ahead = is_ahead or bool(span and span.first > today)
+    return Question(text, timeless, today, reader.subjects(asked), span, is_ahead)
+
+
+def _has(text: str, pattern: str) -> bool:
+    return re.search(rf"\b(?:{pattern})\b", text) is not None
+
+
+def _times(text: str, today: date) -> tuple[list[When], str]:
+    found, rest, end = [], [], 0
+    for word in re.finditer(r"\w+", text):
+        if word.start() >= end and (read := read_time(text, word.start(), today)):
+            when, end = read
+            if _THE_PRESENT.fullmatch(text[word.start() : end]) or not when.spans:
+                continue
+            if text[: word.start()].endswith("since "):
+                when = When("since", (Span(when.span.first, max(today, when.span.first)),))
+            found.append(when)
+        elif word.start() >= end:
+            rest.append(word[0])
+    return found, " ".join(rest)
+
+
+def _span(when: When, today: date, is_ahead: bool) -> Span | None:
+    if is_ahead and when.ahead:
+        return when.ahead
+    span = when.span.shifted(1) if when.is_night and not is_ahead else when.span
+    return span if span.first.year >= 1900 and span.last.year < 2200 else None

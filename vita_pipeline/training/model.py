@@ -7,6 +7,8 @@ from typing import Any, Literal
 from adapter.protocol import Lift, LiftSet, Target, Workout
 from vita_pipeline.ledger.model import State
 
+REST = "rest"  # the kind of a decision that only keeps days free, with no workout to remove
+
 
 @dataclass(frozen=True, slots=True)
 class Planned:

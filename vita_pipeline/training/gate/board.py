@@ -24,6 +24,7 @@ from vita_pipeline.training.gate.calendar import (
 from vita_pipeline.training.gate.conflicts import days_of, find_conflict, leftovers, seen_by
 
 GATE, PERSON = "gate", "person"
+_OUTDATED = "it is no longer proposed"
 _RECENT = dt.timedelta(days=7)
 
 
@@ -55,10 +56,13 @@ def propose(home: Home, proposals: Iterable[Proposal], by: str = "planner") -> l
         ]
 
 
-def supersede(home: Home, ids: Iterable[str]) -> list[Decision]:
-    """Those that the person asked for, or has decided meanwhile, stay as they are."""
+def supersede(
+    home: Home, ids: Iterable[str], *, by: str = GATE, reason: str = _OUTDATED
+) -> list[Decision]:
+    """Those decided meanwhile stay as they are, and so do the person's own unless `by` them."""
     with changing(home) as (ledger, _):
-        return _supersede(ledger, read_decisions(ledger, ids=list(ids), states=["proposed"]), GATE)
+        waiting = read_decisions(ledger, ids=list(ids), states=["proposed"])
+        return _supersede(ledger, waiting, by, reason)
 
 
 def load_board(home: Home) -> list[Decision]:
@@ -167,7 +171,7 @@ def _supersede(
     ledger: sqlite3.Connection,
     decisions: Sequence[Decision],
     by: str,
-    reason: str = "it is no longer proposed",
+    reason: str = _OUTDATED,
 ) -> list[Decision]:
     return [
         append_entry(ledger, each, "superseded", by, reason=reason)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from adapter.protocol import Outcome
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.training.model import REST
 
 Apply = Callable[[Home, Decision], None]
 ReadBack = Callable[[Home, Decision], list[str]]
@@ -24,7 +25,7 @@ def local_kinds() -> dict[str, tuple[Apply, ReadBack]]:
 def carry_out(home: Home, decision: Decision, *, again: bool = False) -> Outcome:
     """`again`: a drain that died may have applied it, so it can no longer end `failed`."""
     kind = decision.proposal.kind
-    if kind == WORKOUT:
+    if kind in (WORKOUT, REST):
         return read_back(home, decision)
     if again and (found := read_back(home, decision)).state == "verified":
         return found
@@ -38,7 +39,7 @@ def carry_out(home: Home, decision: Decision, *, again: bool = False) -> Outcome
 
 
 def read_back(home: Home, decision: Decision) -> Outcome:
-    if decision.proposal.kind == WORKOUT:  # the plan in the home is the ledger itself
+    if decision.proposal.kind in (WORKOUT, REST):  # the plan in the home is the ledger itself
         return Outcome(state="verified", summary="The plan has it. Nothing was sent to a device.")
     try:
         differences = _steps(decision.proposal.kind)[1](home, decision)

@@ -163,18 +163,18 @@ def _proposal(subject: str, day: date, changes: Sequence[_Change], loaded: Loade
         reason="\n".join(why.reasons) or "It is next in your programme.",
         evidence=why.evidence,
         citations=why.citations,
-        basis={str(place): _basis(each, loaded) for place, each in enumerate(new, len(old))},
+        basis={str(place): basis_of(each, loaded) for place, each in enumerate(new, len(old))},
     )
 
 
-def _basis(draft: Draft, loaded: Loaded) -> dict[str, Any]:
+def basis_of(draft: Draft, loaded: Loaded) -> dict[str, Any]:
     basis = {
         "version": _BASIS_VERSION,
         "session": draft.session,
         "schedule": loaded.schedule,
         "grounds": draft.grounds,
         "is_eased": draft.is_eased,
-    }
+    } | ({"edits": list(draft.edits)} if draft.edits else {})
     is_lifting = draft.workout.sport == "strength"
     return basis | (
         {"lifts_until": str(loaded.lifts_until)} if loaded.is_inferred and is_lifting else {}

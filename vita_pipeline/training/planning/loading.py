@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from vita_pipeline.home import Home
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.home.settings import Person, load_settings
+from vita_pipeline.home.trips import load_trips
 from vita_pipeline.journal.goals import load_goals
 from vita_pipeline.journal.injuries import load_injuries
 from vita_pipeline.journal.profile import salvage_profile
@@ -24,8 +25,9 @@ from vita_pipeline.training.planning.core.schedule import DAYS
 from vita_pipeline.training.planning.core.situation import Readiness, Situation
 from vita_pipeline.training.planning.gym import Gym, load_gym
 from vita_pipeline.training.planning.inference.inferring import infer_programme
+from vita_pipeline.training.planning.logged import holds_in_force
 from vita_pipeline.training.planning.names import Names
-from vita_pipeline.training.planning.pauses import Hold, load_deloads, load_holds
+from vita_pipeline.training.planning.pauses import Hold, load_deloads
 from vita_pipeline.training.planning.programme import load_programme
 from vita_pipeline.training.sessions.matching import match_sessions
 from vita_pipeline.training.units import unit_of
@@ -56,9 +58,10 @@ class Loaded:
 def load_situation(home: Home, today: date, *, infer: bool = False) -> Loaded | None:
     """None with neither a programme nor a history. `infer` sets the programme's file aside."""
     person, programme = load_settings(home).person, None if infer else load_programme(home)
-    gym, holds, deloads = load_gym(home), load_holds(home), load_deloads(home)
+    gym, holds, deloads = load_gym(home), holds_in_force(home, today), load_deloads(home)
     profile, problems = salvage_profile(home)
     injuries, goals = load_injuries(home), load_goals(home)
+    trips = load_trips(home)
     decisions, began = load_decisions(home, today - _REMEMBERED), _first_planned(home, today)
     with ExitStack() as stack:
         if has_record := current_generation(home) is not None:
@@ -86,7 +89,8 @@ def load_situation(home: Home, today: date, *, infer: bool = False) -> Loaded | 
     )
     if programme is None:
         return None
-    puts = (put for decision in decisions for put in puts_of(decision))
+    every = (put for decision in decisions for put in puts_of(decision))
+    puts = (e for e in every if "edits" not in e.basis or e.is_accepted or e.state == "expired")
     situation = Situation(
         today,
         programme,
@@ -103,9 +107,10 @@ def load_situation(home: Home, today: date, *, infer: bool = False) -> Loaded | 
         equipment=profile.equipment,
         goals=active,
         names=names,
+        trips=trips,
     )
     until = min(until, max(situation.lifting_days, default=until))
-    problems = [*problems, *injuries.problems, *goals.problems]
+    problems = [*problems, *injuries.problems, *goals.problems, *trips.problems]
     return Loaded(situation, decisions, is_inferred, until, person, problems)
 
 

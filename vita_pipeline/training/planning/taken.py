@@ -28,6 +28,11 @@ class Taken:
     open: list[Decision] = field(default_factory=list)  # the planner's own proposals
 
 
+def places_in(decision: Decision, key: str) -> set[tuple[date, str]]:
+    """The days and sports that it has `freed` of sessions, or `reopened` for them."""
+    return {(date.fromisoformat(day), sport) for day, sport in decision.proposal.basis.get(key, ())}
+
+
 def find_taken(loaded: Loaded) -> Taken:
     situation, taken = loaded.situation, Taken()
     today, programme = situation.today, situation.programme
@@ -44,7 +49,7 @@ def find_taken(loaded: Loaded) -> Taken:
     for decision in loaded.decisions:
         is_open = decision.state == "proposed" and not is_overdue(decision, today)
         own, gone = puts_of(decision), removes_of(decision)
-        emptied = {(date.fromisoformat(d), s) for d, s in decision.proposal.basis.get("freed", ())}
+        emptied = places_in(decision, "freed")
         targets = (puts.get((each.decision, each.place)) for each in gone)
         emptied |= {(put.date, put.workout.sport) for put in targets if put}
         if is_open and authors[decision.id] == PLANNER:
@@ -54,6 +59,7 @@ def find_taken(loaded: Loaded) -> Taken:
             for put in own:
                 taken.settled.setdefault(put.date, []).append(put.basis.get("session", ""))
         elif authors[decision.id] != PLANNER and is_in_force(decision, today):
+            taken.closed -= places_in(decision, "reopened")
             taken.closed |= emptied - filled
         elif decision.state in ("rejected", "withdrawn") and authors[decision.id] == PLANNER:
             refused = {(put.date, put.workout.sport) for put in own if not is_outdated(put)}

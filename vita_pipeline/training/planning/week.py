@@ -38,6 +38,7 @@ def plan_week(home: Home, today: date) -> Week:
     from vita_pipeline.training.planning.days import propose_day
     from vita_pipeline.training.planning.loading import load_situation
     from vita_pipeline.training.planning.remarks import remarks_on
+    from vita_pipeline.training.planning.reshaping.edits import again
     from vita_pipeline.training.planning.suggestions import suggest
     from vita_pipeline.training.planning.taken import PLANNER, find_taken
 
@@ -48,7 +49,12 @@ def plan_week(home: Home, today: date) -> Week:
             mark_built(home, _STAMP, fingerprint(inputs, ledger_position(home)))
             return Week(has_programme=False, remarks=[NO_PROGRAMME])
         taken, coach = find_taken(loaded), Coach(loaded.situation)
-        drafts = coach.draft_week(taken.settled, taken.closed)
+        edits = {(e.date, e.basis["session"]): e.basis.get("edits") for e in taken.standing}
+        edited = (
+            again(each, own, coach) if (own := edits.get((each.date, each.session))) else each
+            for each in coach.draft_week(taken.settled, taken.closed)
+        )
+        drafts = [each for each in edited if each]
         provider_for = cache(partial(write_provider, home))
         proposals = suggest(home, loaded, coach)
         for day in (day for day in coming_days(today) if day not in taken.trained):
@@ -89,7 +95,7 @@ def plan_inputs(home: Home, today: date) -> str:
 
     generation = current_generation(home)
     folders = home.training, home.profile_file.parent, home.goals / "active"
-    files = [home.settings_file, home.exercises_file]
+    files = [home.settings_file, home.exercises_file, home.training_log]
     files += sorted(path for folder in folders for path in folder.glob("*.toml"))
     return fingerprint(
         today,

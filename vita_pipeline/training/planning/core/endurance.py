@@ -112,6 +112,13 @@ def draft_endurance(session: Session, day: date, situation: Situation, clock: Cl
     return Draft(day, session.name, workout, why, grounds)
 
 
+def easy_workout(workout: Workout, minutes: int, zones: Zones | None) -> Workout:
+    """It keeps its name if it was easy already."""
+    step = Effort(seconds=minutes * 60, target=_target("easy", zones))
+    name = workout.name if len(workout.steps) == 1 else _EASY_NAMES[workout.sport]
+    return Workout(name=name, sport=workout.sport, steps=(step,))
+
+
 def _against_habit(intensity: str, zones: Zones, done: list[Activity], today: date) -> list[str]:
     rates = [e.avg_hr_bpm for e in done if e.avg_hr_bpm and (today - e.date).days <= _HABIT_DAYS]
     target = _target(intensity, zones)

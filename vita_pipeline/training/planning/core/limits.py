@@ -1,10 +1,11 @@
 """What a person's equipment and injuries rule out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from vita_pipeline.journal.injuries import Injury
 from vita_pipeline.training.planning.core.situation import Situation
+from vita_pipeline.training.planning.core.stand_ins import BAR, need_of, stand_ins, standing_in
 from vita_pipeline.training.planning.programme import Slot
 from vita_pipeline.wearables.exercises import Exercise
 from vita_pipeline.wearables.exercises.model import EQUIPMENT
@@ -21,7 +22,8 @@ _WORDS = {
     "machine": r"machine|leg press|multi.?gym",
     "smith_machine": r"smith|machines\b",
 }
-_LEGS = "quads hamstrings glutes calves"
+_AWAY_WORDS = _WORDS | {BAR: r"(pull|chin).?up", "bike": r"bike|bicycle|cycl|trainer"}
+LEGS = frozenset({"quads", "hamstrings", "glutes", "calves"})
 # A part of the body, and the muscles whose lifts load it.
 _PARTS = {
     r"knee|patell|menisc|\bacl\b|\bmcl\b|quad|it band": "quads hamstrings",
@@ -36,6 +38,9 @@ _PARTS = {
     r"chest|\bpec|\brib": "chest",
     r"neck": "neck traps",
     r"abdom|hernia|\babs\b|oblique": "abs obliques lower_back",
+    r"\b(legs?|thighs?|lower body)\b(?! (press|curl|ext|raise))": "quads hamstrings glutes calves",
+    r"\barms?\b": "biceps triceps forearms",
+    r"upper body": "chest shoulders lats upper_back biceps triceps",
 }
 
 
@@ -64,8 +69,35 @@ def missing_for(exercise: Exercise | None, equipment: Sequence[str] | None) -> s
     return None if is_there else EQUIPMENT[kind].lower()
 
 
+def has(equipment: Sequence[str], kind: str | None) -> bool:
+    """Of a trip's equipment, where only what is listed is at hand."""
+    words = _AWAY_WORDS.get(kind or "", (kind or "").replace("_", "."))
+    listed = [each.strip().lower() for each in equipment]
+    return not kind or any(_EVERYTHING.search(each) or re.search(words, each) for each in listed)
+
+
+def as_usable_with(
+    slot: Slot, equipment: Sequence[str], situation: Situation, taken: Collection[str]
+) -> Slot | None:
+    """On a trip. `taken` has the keys of the session's other lifts."""
+    names = situation.names
+    found = names.find(slot.exercise)
+    if has(equipment, need_of(found) if found else "machine"):
+        return slot
+    kinds = ["Dumbbell"] * has(equipment, "dumbbell")
+    for name in (*slot.instead, *(stand_ins(found, kinds) if found else ())):
+        other = names.find(name)
+        if other and has(equipment, need_of(other)) and names.key(name) not in taken:
+            return standing_in(slot, other)
+    return None
+
+
 def muscles_of(injury: Injury) -> set[str]:
-    text = injury.text.lower()
+    return muscles_in(injury.text)
+
+
+def muscles_in(text: str) -> set[str]:
+    text = text.lower()
     return {m for part, muscles in _PARTS.items() if re.search(part, text) for m in muscles.split()}
 
 
@@ -80,7 +112,7 @@ def injury_to(name: str, exercise: Exercise | None, injuries: Sequence[Injury]) 
 
 
 def injury_to_legs(injuries: Sequence[Injury]) -> Injury | None:
-    return next((each for each in injuries if muscles_of(each) & {*_LEGS.split()}), None)
+    return next((each for each in injuries if muscles_of(each) & LEGS), None)
 
 
 def describe_injury(injury: Injury) -> str:

@@ -12,7 +12,7 @@ from vita_pipeline.training.planning.core.endurance import draft_endurance
 from vita_pipeline.training.planning.core.history import exposures_of
 from vita_pipeline.training.planning.core.holds import Held
 from vita_pipeline.training.planning.core.lifting import Lifter
-from vita_pipeline.training.planning.core.limits import as_usable
+from vita_pipeline.training.planning.core.limits import as_usable, has
 from vita_pipeline.training.planning.core.situation import Draft, Situation
 from vita_pipeline.training.planning.core.strength import draft_strength
 from vita_pipeline.training.planning.programme import Session, Slot, Span
@@ -64,10 +64,13 @@ class Coach:
 
     def draft(self, session: Session, day: date) -> Draft | None:
         situation = self.situation
+        away = situation.trips.equipment_on(day)
+        if session.sport == "cycling" and away is not None and not has(away, "bike"):
+            return None
         if session.sport == "strength":
             draft = draft_strength(session, day, situation, self.clock, self.lifter)
             shape = [self.lifter.slot_on(slot, day) for slot in session.lifts]
-            stated = situation.gym.model_dump(), situation.equipment
+            stated = situation.gym.model_dump(), situation.equipment if away is None else away
         else:
             draft, shape = draft_endurance(session, day, situation, self.clock), []
             stated = {}, None

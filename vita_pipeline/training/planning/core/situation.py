@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from adapter.protocol import Workout
+from vita_pipeline.home.trips import Trips
 from vita_pipeline.journal.goal_model import Goal
 from vita_pipeline.journal.injuries import Injury
 from vita_pipeline.measures.sessions import Session as Activity
@@ -44,6 +46,7 @@ class Situation:
     equipment: Sequence[str] | None = None  # None: not stated
     goals: Sequence[Goal] = ()
     names: Names = field(default_factory=Names)
+    trips: Trips = field(default_factory=Trips)
 
     @property
     def first_planned(self) -> date:
@@ -90,3 +93,4 @@ class Draft:
     # What it rests on, each in a form that changes only for a real reason.
     grounds: dict[str, str]
     is_eased: bool = False
+    edits: tuple[dict[str, Any], ...] = ()  # that were asked for, as they are stored

@@ -8,10 +8,11 @@ from vita_pipeline.evidence import cite
 from vita_pipeline.training.planning.core.around import volume_after, warm_ups
 from vita_pipeline.training.planning.core.cycle import Clock, block_on
 from vita_pipeline.training.planning.core.lifting import Dose, Lifter
-from vita_pipeline.training.planning.core.limits import as_usable, missing_for
+from vita_pipeline.training.planning.core.limits import as_usable, as_usable_with, missing_for
 from vita_pipeline.training.planning.core.situation import Draft, Situation, Why
 from vita_pipeline.training.planning.gym import to_kg
 from vita_pipeline.training.planning.programme import Session, Slot
+from vita_pipeline.trends.markdown import listed
 
 _COMPOUND = re.compile(r"\b(Press|Thrust|Deadlift|Squat|Row)\b")
 
@@ -62,19 +63,25 @@ def _slots(
     session: Session, day: date, situation: Situation, lifter: Lifter, clauses: list[str]
 ) -> list[Slot]:
     slots, names = list[Slot](), situation.names
+    away = situation.trips.equipment_on(day)
     for slot in (lifter.slot_on(each, day) for each in session.lifts):
-        usable = as_usable(slot, situation)
+        taken = {names.key(each.exercise) for each in (*session.lifts, *slots)}
+        if away is None:
+            usable = as_usable(slot, situation)
+        else:
+            usable = as_usable_with(slot, away, situation, taken)
         if usable is slot:
             slots.append(slot)
             continue
         missing = missing_for(names.find(slot.exercise), situation.equipment)
-        taken = {names.key(each.exercise) for each in (*session.lifts, *slots)}
         if usable and names.key(usable.exercise) not in taken:
             slots.append(usable)
             outcome = f"{names.shown(usable.exercise)} stands in"
         else:
             outcome = "left out"
         cause = f"your profile's equipment has no {missing}"
+        if away is not None:
+            cause = f"that day you have {f'only {listed(away)}' if away else 'no equipment'}"
         clauses.append(f"{names.shown(slot.exercise)}: {outcome}, since {cause}.")
     return slots
 

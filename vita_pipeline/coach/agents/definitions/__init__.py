@@ -16,7 +16,7 @@ from vita_pipeline.llm.tiers import Tier, pin
 
 VERSION = 1
 ORCHESTRATOR, VERIFIER = "orchestrator", "verifier"
-EXECUTORS = ("device_plans", "platform_records", "reports", "documentation")
+EXECUTORS = ("device_plans", "platform_records", "reports", "tracker", "documentation")
 _JUDGING = {"publish", "delegate"}
 
 

@@ -1,0 +1,1 @@
+"""Read a reply by rules, in English. `message.read_reply` is the way in."""

@@ -1,0 +1,187 @@
+"""Skip, swap and move: find the sessions that the words mean."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from vita_pipeline.coach.dialogue.reading.days import DAY, MARK, one_day
+from vita_pipeline.coach.dialogue.reading.message import Reading
+from vita_pipeline.coach.dialogue.reading.wishes import Wish
+from vita_pipeline.coach.dialogue.wording import Unsure, spoken
+from vita_pipeline.training.planning.core.limits import muscles_in
+from vita_pipeline.training.planning.reshaping.applying import Reshaper, named, names_of
+from vita_pipeline.training.planning.reshaping.diary import Booked
+from vita_pipeline.training.planning.reshaping.requests import Move, Rest, SetLift, Swap
+
+_SPORTS = {
+    "running": r"runs?|running|jog",
+    "cycling": r"rides?|riding|bike|cycling|cycle",
+    "strength": r"lift|lifts|lifting|gym|weights|strength",
+}
+_EVERYTHING = re.compile(r"\b(?:everything|whole|all)\b")
+
+
+class Rearranger:
+    """Each method changes the week, and gives how the wish was read."""
+
+    def __init__(
+        self, week: Reshaper, reading: Reading, context: Sequence[date], cause: str
+    ) -> None:
+        """`context` has the days that the rest of the reply speaks of."""
+        self._week, self._reading, self._context, self._cause = week, reading, context, cause
+        self.handled: set[date] = set()
+
+    def rest(self, wish: Wish) -> str:
+        week, days = self._week, self._reading.days_of(wish)
+        if days[1:] and re.search("until", " ".join(e.kind for e in self._reading.spans_of(wish))):
+            days = days[:-1] if "@" in wish.clause and not self._context else days
+        if wish.what and (lifts := self._lifts(wish.what, days)):
+            for day, name in lifts:
+                week.apply(SetLift(day=day, exercise=name, sets=0, cause=self._cause))
+            return f"no {lifts[0][1]} on {spoken([day for day, _ in lifts])}"
+        own = self._named(wish.what, days or self._context) if wish.what else []
+        days = days or [*self._context] or [own[0].day if own else week.today]
+        self.handled |= {*days}
+        if wish.what:
+            own = [each for each in own if each.day in days]
+            for each in own:
+                week.apply(Rest(day=each.day, sport=each.workout.sport, cause=self._cause))
+            return f"no {names_of(own)} on {spoken(sorted({each.day for each in own}))}"
+        for day in days:
+            week.apply(Rest(day=day, cause=self._cause))
+        return f"rest on {spoken(days)}"
+
+    def swap(self, wish: Wish) -> str:
+        days = self._ends(wish)
+        own = self._named(wish.what, []) if wish.what else []
+        firsts = {each.session: each.day for each in reversed(own)}
+        if len(days) < 2 and not any(each.day in days for each in own):
+            days += list(firsts.values())[-1:] if len(firsts) > 2 - len(days) else firsts.values()
+        elif len(days) < 2:
+            days += [day for day in firsts.values() if day not in days and len(firsts) == 2][:1]
+        if len(days) > 2 or not (days or self._context):
+            raise Unsure("Which two days? Reply like “swap Thursday and Friday”.")
+        if len(days) < 2:
+            return self._swap_one((days or self._context)[0])
+        self._week.apply(Swap(day=days[0], other=days[1], cause=self._cause))
+        self.handled |= {*days}
+        return f"{named(days[0])} and {named(days[1])} change places"
+
+    def _swap_one(self, day: date) -> str:
+        """With the day that the reply is about, or if that has nothing to give, a free one."""
+        week = self._week
+        other = self._context[0] if self._context else week.today
+        if other != day and week.on(other):
+            week.apply(Swap(day=other, other=day, cause=self._cause))
+            self.handled |= {other, day}
+            return f"{named(other)} and {named(day)} change places"
+        if not week.on(day):
+            return f"{named(day)} has no session to swap"
+        return self.elsewhere(day, None)
+
+    def elsewhere(self, day: date, session: Booked | None) -> str:
+        week, sport = self._week, session.workout.sport if session else None
+        what = names_of(week.on(day, sport))
+        week.apply(Move(day=day, sport=sport, avoid=tuple(self._context), cause=self._cause))
+        self.handled.add(day)
+        return f"{what} goes from {named(day)} to the nearest suitable free day"
+
+    def move(self, wish: Wish) -> str:
+        week, spans = self._week, self._reading.spans_of(wish)
+        shift = next(((e.last - e.first).days + 1 for e in spans if e.kind == "length"), None)
+        if shift and re.search(r"\b(?:forward|earlier)\b", wish.clause):
+            raise Unsure("To which day? Reply like “move Friday to Thursday”.")
+        if shift and (_EVERYTHING.search(wish.clause) or any(e.kind == "week" for e in spans)):
+            for day in sorted({e.day for e in week.booked if e.day >= week.today}, reverse=True):
+                week.apply(Move(day=day, to=day + shift * DAY, cause=self._cause))
+            return f"every session goes {shift} day{'s' * (shift > 1)} later"
+        days = self._ends(wish)
+        is_target = bool(re.search(r"\b(?:to|until|on|for) @\d+@[^@]*$|^do\b|will do", wish.clause))
+        is_target |= any(each.kind == "until" for each in spans)
+        to = days.pop() if days and not shift and (is_target or len(days) == 2) else None
+        if len(days) > 1 or (not wish.what and not MARK.search(wish.clause) and not self._context):
+            raise Unsure("Which session, and to which day? Reply like “move Friday to Sunday”.")
+        own = [e for e in self._named(wish.what, days) if e.day != to][:1] if wish.what else []
+        old = own[0].day if own else (days or self._context or [week.today])[0]
+        sport = own[0].workout.sport if own else None
+        if not (moving := week.on(old, sport)):
+            return f"{named(old)} has no session to move"
+        if (to := old + shift * DAY if shift else to) is None:
+            return self.elsewhere(old, own[0] if own else None)
+        week.apply(Move(day=old, sport=sport, to=to, cause=self._cause))
+        self.handled |= {old, to}
+        return f"{names_of(moving)} goes from {named(old)} to {named(to)}"
+
+    def _ends(self, wish: Wish) -> list[date]:
+        """In `Thursday to Tuesday` the two are no range, and each is the nearest of its name."""
+        today, days = self._reading.today, []
+        is_later = re.search(r"\b(?:push|postpone|delay|bump)\b", wish.clause)
+        for span in self._reading.spans_of(wish):
+            if span.kind == "week":
+                if not any(each.kind == "length" for each in self._reading.spans_of(wish)):
+                    raise Unsure("Which day of that week? Reply like “move Friday to Sunday”.")
+            elif span.kind == "range":
+                alone = one_day(span.words, today)
+                is_ahead = is_later or (alone == today and span.words != "today")
+                days += [span.first, span.last if is_ahead else alone]
+            elif span.kind != "length":
+                days.append(span.last)
+        return days
+
+    def _named(self, what: str, days: Sequence[date]) -> list[Booked]:
+        """By its name, else its sport, else what it trains. Raises `Unsure` if none is."""
+        week = self._week
+        near = [e for e in week.booked if (e.day in days if days else e.day >= week.today)]
+        near.sort(key=lambda each: each.day)
+        said = {word.rstrip("s") for word in what.split()}
+        found, known = list[Booked](), set[str]()
+        for labels in (_name_words, _sport_words, self._part_words):
+            own = [(each, (said - known) & labels(each)) for each in near]
+            best = [(e, hit) for e, hit in own if hit and not any(hit < other for _, other in own)]
+            found += [each for each, _ in best if each not in found]
+            known |= {word for e, _ in best for word in said & (labels(e) | _sport_words(e))}
+        if not found or said - known:
+            when = f"on {spoken(days)}" if days else "in the coming week"
+            raise Unsure(f"I found no session or lift called “{what}” {when}.")
+        return found
+
+    def _part_words(self, session: Booked) -> set[str]:
+        """`leg day` is the one whose lifts are mostly for the legs."""
+        names = self._week.loaded.situation.names
+        lifts = [names.find(each.exercise) for each in session.workout.lifts]
+        legs = sum(bool(e and muscles_in("legs") & {*e.primary_muscles}) for e in lifts)
+        return set() if not lifts else {"leg", "lower", "body"} if 2 * legs > len(lifts) else set()
+
+    def _lifts(self, what: str, days: Sequence[date]) -> list[tuple[date, str]]:
+        """Unless the words are a session's own."""
+        said, week = {word.rstrip("s") for word in what.split()}, self._week
+        labels = (_name_words(e) | _sport_words(e) | self._part_words(e) for e in week.booked)
+        if any(said <= each for each in labels):
+            return []
+        found = [
+            (each.day, lift.exercise)
+            for each in sorted(week.booked, key=lambda each: each.day)
+            if (each.day in days if days else each.day >= week.today)
+            for lift in each.workout.lifts
+            if "".join(w.rstrip("s") for w in what.split()) in "".join(_stems(lift.exercise))
+            if len(what) > 2
+        ]
+        found = found if days else [each for each in found if each[0] == found[0][0]]
+        if len({name for _, name in found}) > 1:
+            raise Unsure(f"“{what}” may be {found[0][1]} or {found[-1][1]}. Give more of the name.")
+        return found
+
+
+def _stems(name: str) -> list[str]:
+    return [word.rstrip("s") for word in re.findall(r"\w+", name.casefold())]
+
+
+def _name_words(session: Booked) -> set[str]:
+    sports = {word for own in _SPORTS.values() for word in own.replace("s?", "").split("|")}
+    return {*_stems(session.session), *_stems(session.workout.name)} - sports
+
+
+def _sport_words(session: Booked) -> set[str]:
+    return {
+        word.rstrip("s") for word in _SPORTS[session.workout.sport].replace("s?", "").split("|")
+    }

@@ -1,0 +1,97 @@
+"""Keep a reply, and answer it. Whatever it says, it only ever proposes."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from vita_pipeline.coach.dialogue import wording
+from vita_pipeline.coach.dialogue.acting import Actor, title_of
+from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
+from vita_pipeline.coach.dialogue.replies import store_reply
+from vita_pipeline.coach.dialogue.travelling import Travel, note_travel
+from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.files import printable
+from vita_pipeline.home.settings import load_settings
+from vita_pipeline.ledger.model import Decision
+from vita_pipeline.training.gate.board import PERSON
+from vita_pipeline.training.planning.reshaping.reshape import reshape
+from vita_pipeline.training.planning.week import NO_PROGRAMME, is_plan_due, plan_week, planning_lock
+from vita_pipeline.training.sessions.pages import write_pages
+
+
+@dataclass(frozen=True, slots=True)
+class Replied:
+    text: str
+    decisions: list[Decision] = field(default_factory=list)
+    is_understood: bool = True
+    is_refused: bool = False  # it was understood, and could not be done
+
+
+def reply(home: Home, text: str, *, via: str = "command") -> Replied:
+    """Raises `VitaError` if the words could not be stored, or the settings cannot be read."""
+    if not text.strip():
+        raise VitaError('The reply is empty. Try `vita reply "only 30 minutes today"`.')
+    store_reply(home, text, via)
+    text, today = printable(text).strip(), load_settings(home).today()
+    reading = read_reply(text, today)
+    replied = _act(home, text, reading) if reading.wishes else None
+    if replied is None or not replied.is_understood:
+        replied = _without_rules(home, today, text, reading, replied)
+    if reading.is_alarming:
+        return replace(replied, text=f"{wording.ALARM}\n\n{replied.text}")
+    return replied
+
+
+def _act(home: Home, text: str, reading: Reading) -> Replied:
+    actor = Actor(reading, Travel())
+    with planning_lock(home):
+        # Before the trip is written, so that what it changes is one decision and not one a day.
+        obstacle = _plan(home, reading.today)
+        try:
+            actor.travel = note_travel(home, reading)
+            if obstacle:
+                raise obstacle
+            today, title = load_settings(home).today(), title_of(reading)
+            reason = f"You wrote: “{text}”"
+            done = reshape(
+                home, today, actor, by=PERSON, reason=reason, title=title, plans_first=False
+            )
+        except wording.Unsure as unsure:
+            kept = "The sessions stay as they are." if actor.travel.is_written else wording.KEPT
+            lines = [*actor.travel.said, f"{unsure} {kept}"]
+            return Replied("\n".join(lines), is_understood=actor.travel.is_written)
+        except VitaError as error:
+            lines = [*actor.travel.said, f"Your words are kept, but nothing was proposed. {error}"]
+            is_enough = actor.travel.is_written and str(error) == NO_PROGRAMME
+            return Replied("\n".join(lines), is_refused=not is_enough)
+    with suppress(VitaError):  # the pages are made again with the next plan
+        write_pages(home)
+    lines = [f"Read as: {'; '.join(dict.fromkeys(actor.read_as))}."] * bool(actor.read_as)
+    lines += [*actor.travel.said, *done.remarks, *dict.fromkeys(actor.advice)]
+    if reading.doubt or reading.has_more:
+        lines.append("The rest of your words is kept, and changes nothing.")
+    lines += ["Send your question by itself, and I will answer it."] * reading.is_question
+    lines += [wording.CANNOT_DECIDE] * (reading.decides and not done.decisions)
+    if done.decisions:
+        lines += ["", wording.describe_proposal(done.decisions)]
+    else:
+        lines.append("No planned session needs to change, so nothing was proposed.")
+    return Replied("\n".join(lines).strip(), done.decisions)
+
+
+def _plan(home: Home, today: date) -> VitaError | None:
+    try:
+        if is_plan_due(home, today):
+            plan_week(home, today)
+    except VitaError as error:
+        return error
+    return None
+
+
+def _without_rules(
+    home: Home, today: date, text: str, reading: Reading, unsure: Replied | None
+) -> Replied:
+    if reading.decides and not (reading.is_question or unsure):
+        return Replied(f"{wording.CANNOT_DECIDE} {wording.KEPT}")
+    doubt = reading.doubt or "I did not understand that."
+    return unsure or Replied(f"{doubt} {wording.KEPT}\n{wording.EXAMPLES}", is_understood=False)

@@ -1,0 +1,48 @@
+"""What the dialogue says in set words."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from vita_pipeline.ledger.model import Decision
+from vita_pipeline.training.planning.reshaping.applying import named
+from vita_pipeline.trends.markdown import listed
+
+ALARM = (
+    "Stop training, and contact a clinician today about this. If it is severe, sudden or still "
+    "going on, call your emergency number now. VITA cannot judge it, and contacts no one for you."
+)
+CANNOT_DECIDE = (
+    "Words never accept or reject anything. `vita board` shows what waits, and `vita accept ID` "
+    "or `vita reject ID` decides it, as do the buttons under a proposal."
+)
+KEPT = "Your words are kept, and nothing was changed."
+EXAMPLES = """These work without a model:
+  travel day, swap Thursday
+  in Tokyo Mon to Fri, dumbbells only
+  ill  ·  legs are sore  ·  my knee hurts  ·  tired
+  only 30 minutes today
+  skip tomorrow  ·  move Friday to Sunday
+  feeling better  ·  back home  ·  back to normal"""
+
+
+class Unsure(Exception):
+    """The reply can be read in several ways, or names nothing in the plan. It says which."""
+
+
+def spoken(days: Sequence[date]) -> str:
+    if len(days) > 2 and (days[-1] - days[0]).days == len(days) - 1:
+        return f"{named(days[0])} to {named(days[-1])}"
+    return listed([named(each) for each in days])
+
+
+def describe_proposal(decisions: Sequence[Decision]) -> str:
+    lines = []
+    for each in decisions:
+        lines += [f"Proposed as {each.id}: {each.proposal.title}", "Before:"]
+        lines += [f"  {line}" for line in each.proposal.before if not line.startswith(" ")]
+        lines += ["After:", *(f"  {line}" for line in each.proposal.after), ""]
+    ids = " ".join(each.id for each in decisions)
+    return "\n".join(lines) + (
+        f"\nNothing changes until you accept: `vita accept {ids}`. After `vita reject {ids}`, "
+        "`vita plan` offers the days afresh."
+    )

@@ -2,7 +2,7 @@
 
 import json
 
-from vita_pipeline.home import settings
+from vita_pipeline.home import settings, snapshots
 from vita_pipeline.home.errors import VitaError
 from vita_pipeline.home.files import write_atomically
 from vita_pipeline.home.paths import CATEGORIES, Home
@@ -39,4 +39,5 @@ def init_home(home: Home, *, timezone: str | None = None) -> bool:
     for name in (*(view["prompt"] for view in views), REGISTRY):
         if not (home.root / name).exists():
             write_atomically(home.root / name, starter_file(name))
+    snapshots.begin(home, is_empty=is_ours)
     return is_new

@@ -16,7 +16,7 @@ from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.describing import describe_programme, programme_text
 from vita_pipeline.training.planning.gym import converted
 from vita_pipeline.training.planning.loading import load_situation
-from vita_pipeline.training.planning.pauses import Deload, Hold
+from vita_pipeline.training.planning.pauses import LOG, Correction, Deload, Hold, Pause, load_holds
 from vita_pipeline.training.planning.programme import Programme, load_programme, parse_table
 from vita_pipeline.training.planning.templates import template_text
 from vita_pipeline.training.planning.week import NO_PROGRAMME
@@ -111,6 +111,10 @@ def ask_for_hold(
         until=until,
         reason=reason,
     )
+    is_in_force = any(each.hold.written() == hold.written() for each in current)
+    if not is_in_force and hold.written() in [each.written() for each in load_holds(home)]:
+        # The training log has overruled that very entry, so this one has to differ from it.
+        hold = hold.model_copy(update={"reason": f"{reason or 'asked for'}, again on {today}"})
     clean = current[0].clean if current else ()
     at = f" at {converted(amount, stated, unit):g} {unit}" if amount else ""
     evidence = [each.describe(unit) for each in done[-1:] if each.sets]
@@ -147,13 +151,18 @@ def ask_to_end_hold(home: Home, today: date, words: str) -> Decision:
     coach = coach_of(home, today)
     name = _lift_named(coach, words)
     if not (current := _holds_on(coach, name)):
+        if _holds_on(coach, name, paused=True):
+            raise VitaError(
+                f"{name} is paused by a line of memory/training-log.md that VITA cannot read. "
+                "Mend or remove it; `vita log` shows which."
+            )
         raise VitaError(f"{name} is not on hold. `vita programme` lists the holds.")
     proposal = changes.local_proposal(
         changes.HOLD,
         f"hold:{coach.situation.names.key(name)}",
         today,
         f"End the hold on {name}",
-        changes.entry_content(current[0].hold.model_copy(update={"ended": today})),
+        changes.entry_content(_ended(current[0].hold, coach, today)),
         before=[f"{name} is held {current[0].condition()}"],
         after=[describe_hold(e, coach.situation) for e in current[1:]] or [f"{name} progresses"],
         reason=_ASKED,
@@ -161,9 +170,18 @@ def ask_to_end_hold(home: Home, today: date, words: str) -> Decision:
     return ask(home, proposal)
 
 
-def _holds_on(coach: Coach, name: str) -> list[Held]:
+def _ended(hold: Hold, coach: Coach, today: date) -> Hold:
+    """As an entry of `holds.toml`, even if it stands only in the training log."""
+    terms = hold.model_dump(include=Hold.model_fields.keys() - {"id"}) | {"ended": today}
+    if isinstance(hold, Correction) and hold.load:
+        terms["unit"] = hold.unit or coach.situation.gym.unit
+    return checked(Hold, **terms)
+
+
+def _holds_on(coach: Coach, name: str, *, paused: bool = False) -> list[Held]:
     key = coach.situation.names.key
-    return [each for each in coach.holds(name) if key(each.hold.exercise) == key(name)]
+    own = (each for each in coach.holds(name) if key(each.hold.exercise) == key(name))
+    return [each for each in own if isinstance(each.hold, Pause) == paused]
 
 
 def _lift_named(coach: Coach, words: str) -> str:
@@ -187,6 +205,8 @@ def _lift_named(coach: Coach, words: str) -> str:
 def ask_for_deload(home: Home, today: date, first: date, days: int, reason: str | None) -> Decision:
     coach = coach_of(home, today)
     deload = checked(Deload, first=first, last=first + _DAY * (days - 1), reason=reason)
+    if _is_logged(coach, deload):
+        raise VitaError("memory/training-log.md has this very deload already.")
     upcoming = coach.clock.next_deload()
     proposal = changes.local_proposal(
         changes.DELOAD,
@@ -202,20 +222,29 @@ def ask_for_deload(home: Home, today: date, first: date, days: int, reason: str 
     return ask(home, proposal)
 
 
+def _is_logged(coach: Coach, deload: Deload) -> bool:
+    near = [e for e in coach.situation.deloads if e.first <= deload.last and deload.first <= e.last]
+    return any((e.id, e.first, e.last) == (LOG, deload.first, deload.last) for e in near[-1:])
+
+
 def ask_to_end_deload(home: Home, today: date) -> Decision:
     """The rest of the present one, or else all of the next."""
-    clock = coach_of(home, today).clock
+    coach = coach_of(home, today)
+    clock = coach.clock
     if (first := clock.next_deload()) is None:
         raise VitaError("No deload is on, and none is due.")
     last = first
     while clock.deload_on(last + _DAY) and (last - first).days < 365:
         last += _DAY
+    skipped = Deload(first=first, last=last, skip=True)
+    if _is_logged(coach, skipped):  # An entry for the same days would be taken for that one.
+        skipped = Deload(first=first, last=last + _DAY, skip=True)
     proposal = changes.local_proposal(
         changes.DELOAD,
         changes.DELOAD,
         today,
         f"No deload from {first} to {last}",
-        changes.entry_content(Deload(first=first, last=last, skip=True)),
+        changes.entry_content(skipped),
         before=[f"Deload from {first} to {last}"],
         after=["Training as usual on those days"],
         reason=_ASKED,

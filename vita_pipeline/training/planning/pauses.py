@@ -13,6 +13,7 @@ from vita_pipeline.journal.reading import Item, load_entries
 from vita_pipeline.training.planning.programme import Load, Unit, Whole
 
 CLEAN_SESSIONS = 2
+LOG = "log"  # the id of what stands in the training log, and in neither file
 
 
 class Hold(Entry):
@@ -36,6 +37,29 @@ class Hold(Entry):
         if self.until and self.until < self.since:
             raise KeyMistake("until", f"{self.until} is before it begins, {self.since}")
         return self
+
+
+class Correction(Hold):
+    """A hold as the person has it in the training log. With no unit, it is in the gym's."""
+
+    id: str = LOG
+    replaces: bool = False  # the holds that earlier notes began
+    ended_by: str | None = None  # "deleted", "ended" or "replaced": what was done in the log
+    seen: date | None = None  # when VITA first saw that
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        return self
+
+
+class Pause(Hold):
+    """Of a lift that is named in a line of the training log that cannot be parsed."""
+
+    id: str = LOG
+
+    @property
+    def needed(self) -> None:
+        return None
 
 
 class Deload(Entry):
@@ -63,6 +87,13 @@ def load_holds(home: Home) -> list[Hold]:
 
 
 def load_deloads(home: Home) -> list[Deload]:
+    """With those of the training log."""
+    from vita_pipeline.training.planning.logged import deloads_in_force
+
+    return deloads_in_force(home, load_written_deloads(home))
+
+
+def load_written_deloads(home: Home) -> list[Deload]:
     return _load(home, "deload", Deload)
 
 

@@ -1,7 +1,7 @@
 """Which holds are in force. A hold ends by its condition, with no one having to end it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from vita_pipeline.measures.wording import counted
@@ -9,7 +9,7 @@ from vita_pipeline.training.planning.core.history import Exposure
 from vita_pipeline.training.planning.core.progression import REPLAYED, RESET_SHARE, Track
 from vita_pipeline.training.planning.core.situation import Situation
 from vita_pipeline.training.planning.gym import converted
-from vita_pipeline.training.planning.pauses import Hold
+from vita_pipeline.training.planning.pauses import Correction, Hold, Pause
 
 _DAY = timedelta(days=1)
 _NOTES_BEFORE = timedelta(days=28)  # Our choice: older ones, from before the first plan, are past.
@@ -38,6 +38,8 @@ class Held:
         return not self.is_met and not is_over and (hold.since <= day or self.note is not None)
 
     def condition(self) -> str:
+        if isinstance(self.hold, Pause):
+            return "until you mend or remove a line of the training log that VITA cannot read"
         needed, ends = self.hold.needed, []
         if needed:
             ends.append(f"{counted(needed, 'clean session')} ({len(self.clean)} so far)")
@@ -55,7 +57,8 @@ def holds_on(situation: Situation, key: str, track: Track) -> list[Held]:
     for note in (e for e in exposures if e.concerns and e.date >= oldest - _NOTES_BEFORE):
         since = note.date + _DAY
         new = Hold(exercise=note.exercise, since=since, reason="; ".join(note.concerns))
-        hold = next((each for each in written if each.since == since), new)
+        same = (each for each in written if each.since == since and not isinstance(each, Pause))
+        hold = next(same, None) or _as_corrected(new, situation, key)
         written = [each for each in written if each is not hold]
         former = noted.pop() if noted else None
         before = [each for each in exposures if each.date < note.date]
@@ -64,8 +67,23 @@ def holds_on(situation: Situation, key: str, track: Track) -> list[Held]:
             and former.hold.since <= note.date
             and _check(situation, former.hold, before, track, former.note).is_on(note.date)
         )
-        noted.append(_check(situation, hold, exposures, track, note, is_lowered=is_again))
+        held = _check(situation, hold, exposures, track, note, is_lowered=is_again)
+        # A note lets nothing rise, but the person may have written a higher load into its line.
+        lifted = max((track.sign * each.load for each in note.sets), default=0)
+        is_raised = isinstance(hold, Correction) and held.load and held.load > lifted
+        noted.append(replace(held, note=None) if is_raised and note.sets else held)
     return [*(_check(situation, each, exposures, track, None) for each in written), *noted]
+
+
+def _as_corrected(noted: Hold, situation: Situation, key: str) -> Hold:
+    """A line that the person added to the training log after a note takes its hold's place."""
+    for each in situation.holds:
+        is_later = isinstance(each, Correction) and each.replaces and each.since > noted.since
+        if is_later and situation.names.key(each.exercise) == key:
+            ended = min(each.since, situation.today)
+            by = "replaced" if not each.ended or each.ended > ended else "ended"
+            return Correction(**noted.written(), ended=ended, ended_by=by)
+    return noted
 
 
 def _check(
@@ -79,8 +97,9 @@ def _check(
 ) -> Held:
     lifted = [each for each in exposures if each.sets]
     load = None
-    if hold.load and hold.unit:
-        load = track.sign * converted(hold.load, hold.unit, situation.gym.unit)
+    if hold.load:
+        unit = situation.gym.unit
+        load = track.sign * converted(hold.load, hold.unit or unit, unit)
     elif earned := track.follow([each for each in lifted if each.date < hold.since][-REPLAYED:]):
         load = earned.last_load
         if note and note.sets and track.is_light(note.date):  # which `earned` passes over

@@ -1,0 +1,1 @@
+"""`memory/training-log.md`: its lines, their forms, and what VITA knows of each."""

@@ -1,17 +1,19 @@
 """From the views to a verified brief. Delivery is no asset, so materializing sends nothing."""
 
 from datetime import timedelta
+from typing import Any
 
 import dagster as dg
 
 from assets.views import view_key
 from vita_pipeline.home import Home
+from vita_pipeline.home.fingerprints import code_version
 from vita_pipeline.lineage.morning import DRAFT, EVIDENCE, VERIFIED
 from vita_pipeline.lineage.pending import RECORD
 from vita_pipeline.lineage.training import PROPOSALS
 from vita_pipeline.views.registry import Registry
 
-_GROUP = "brief"
+_BRIEF: dict[str, Any] = {"group_name": "brief", "code_version": code_version("coach", "claims")}
 _A_DAY_AND_THE_WAIT = timedelta(hours=26)
 
 
@@ -19,8 +21,8 @@ def brief_assets(registry: Registry) -> list[dg.AssetsDefinition]:
     @dg.asset(
         name=EVIDENCE,
         deps=[RECORD, PROPOSALS, *map(view_key, registry.views)],
-        group_name=_GROUP,
         kinds={"json"},
+        **_BRIEF,
     )
     def evidence(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
         """What today's brief, or else its next update, has to say."""
@@ -32,7 +34,7 @@ def brief_assets(registry: Registry) -> list[dg.AssetsDefinition]:
     return [evidence, draft, verified]
 
 
-@dg.asset(name=DRAFT, deps=[EVIDENCE], group_name=_GROUP, kinds={"json"})
+@dg.asset(name=DRAFT, deps=[EVIDENCE], kinds={"json"}, **_BRIEF)
 def draft(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
     """The text of the first mode that succeeds, with the manifest of all that it read."""
     from vita_pipeline.coach.briefs.stages import build_draft
@@ -44,9 +46,9 @@ def draft(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
 @dg.asset(
     name=VERIFIED,
     deps=[DRAFT],
-    group_name=_GROUP,
     kinds={"markdown"},
     freshness_policy=dg.FreshnessPolicy.time_window(fail_window=_A_DAY_AND_THE_WAIT),
+    **_BRIEF,
 )
 def verified(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
     """The draft with each claim checked, and the contradicted ones corrected or withheld."""

@@ -24,7 +24,9 @@ def choose(
     if is_update:
         return [each for each in items if each.is_worth_an_update and is_new(each)]
     said = [each for each in items if is_new(each) or is_due(each)]
-    news = sorted((e for e in said if e.weight and is_new(e)), key=lambda each: -each.weight)
+    news = sorted(
+        (e for e in said if e.weight and e.lines and is_new(e)), key=lambda each: -each.weight
+    )
     leading = [each for each in news if each.weight >= _LEADS_ALWAYS] or news[:1]
     return [
         *(each.model_copy(update={"section": "changed"}) for each in leading),

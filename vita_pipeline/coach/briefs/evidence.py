@@ -52,10 +52,12 @@ def gather(home: Home) -> Evidence | None:
         items = [item for _, item in retracted]
         items += (item for name, part in parts.items() for item in _safely(name, part))
     said = choose(items, told, today, is_update=number > 0)
-    if number and not said:
-        return None
     restated = {fact for _, item in retracted for fact in item.rests_on}
-    shown = [each for each in said if not (each.name and each.rests_on[0] in restated)]
+    shown = [
+        each for each in said if each.lines and not (each.name and each.rests_on[0] in restated)
+    ]
+    if number and not shown:
+        return None
     return Evidence(
         date=today,
         number=number,

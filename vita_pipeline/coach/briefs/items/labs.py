@@ -64,15 +64,17 @@ def lab_items(everything: Sequence[Series], today: date) -> Iterator[Item]:
         yield _draw([each for each in labs if each.latest.date == newest], newest, today)
     for series in sorted(labs, key=lambda each: not each.latest.is_out_of_range):
         latest, is_news = series.latest, _is_news(series.latest.date, today)
-        if latest.critical or not (latest.is_out_of_range or (is_news and _has_moved(series))):
+        if latest.critical or not (latest.is_out_of_range or is_news):
             continue
         line = f"{describe_standing(series)}."
         line = line if latest.is_out_of_range else describe_result(series, latest)
         before = series.before if is_news else None
+        line += f" {_against(series, before)}" if before else ""
         yield Item(
             key=f"lab:{series.name}",
             section="labs",
-            lines=[f"{line} {_against(series, before)}" if before else line],
+            # An ordinary result is told in silence, or an older one added later would make it news.
+            lines=[line] * (latest.is_out_of_range or _has_moved(series)),
             state=result_fact(series, latest),
             every_days=_REMINDER if latest.is_out_of_range else None,
             weight=80 * is_news,

@@ -13,7 +13,7 @@ from vita_pipeline.measures.recovery import Recovery, describe_readiness, load_r
 from vita_pipeline.measures.sleep import Sleep
 from vita_pipeline.measures.weight import load_weight
 from vita_pipeline.measures.wording import ago, dated, duration
-from vita_pipeline.views.facts import EXPECTED_DAYS
+from vita_pipeline.trends.markdown import listed
 
 # Our choices.
 _GIVEN_UP_DAYS = 90
@@ -22,29 +22,36 @@ _DEBT_WORTH_SAYING_S = 2 * 3600
 
 def recovery_items(home: Home, person: Person, today: date) -> Iterator[Item]:
     recovery = load_recovery(home, today, person)
-    ages = [each.age_days(today) for each in recovery.readings]
-    if not ages:
-        return
-    if min(ages) > _GIVEN_UP_DAYS:
+    heart = {"HRV": recovery.hrv, "resting heart rate": recovery.resting_hr}
+    latest = {name: each.latest for name, each in heart.items() if each}
+    latest |= {"sleep": recovery.sleep.night} if recovery.sleep else {}
+    in_use = {name: e for name, e in latest.items() if e.age_days(today) <= _GIVEN_UP_DAYS}
+    fresh = [name for name, each in in_use.items() if each.is_fresh(today)]
+    if old := {name: each.date for name, each in (in_use or latest).items() if name not in fresh}:
+        yield _too_old(old, today, has_verdict=bool(recovery.verdict), is_given_up=not in_use)
+    if recovery.verdict or (fresh and not old and any(heart.values())):
+        yield _readiness(recovery)
+    lines = [_heart(name, each, person) for name, each in heart.items() if each and name in fresh]
+    lines += [_sleep(recovery.sleep)] if recovery.sleep and "sleep" in fresh else []
+    if lines:
+        state = " ".join(str(in_use[name].date) for name in fresh)
         yield Item(
-            key="no-recovery", section="stale", lines=[describe_readiness(recovery)], every_days=28
+            key="recovery", section="recovery", lines=lines, state=state, is_worth_an_update=True
         )
-        return
-    yield _readiness(recovery)
-    measured = {"HRV": recovery.hrv, "Resting heart rate": recovery.resting_hr}
-    lines = [
-        _heart(name, standing, person)
-        for name, standing in measured.items()
-        if standing and standing.latest.age_days(today) <= _GIVEN_UP_DAYS
-    ]
-    if recovery.sleep and recovery.sleep.night.age_days(today) <= _GIVEN_UP_DAYS:
-        lines.append(_sleep(recovery.sleep))
-    yield Item(
-        key="recovery",
+
+
+def _too_old(old: dict[str, date], today: date, *, has_verdict: bool, is_given_up: bool) -> Item:
+    lines = ["There is no readiness verdict today."] * (not has_verdict)
+    for day in sorted(set(old.values()), reverse=True):
+        names = [name for name in old if old[name] == day]
+        verb = "are" if names[1:] else "is"
+        lines.append(f"Your last {listed(names)} on record {verb} of {dated(day, today)}.")
+    return Item(
+        key="old:recovery",
         section="recovery",
-        lines=lines,
-        state=" ".join(str(each.date) for each in recovery.readings),
-        is_worth_an_update=min(ages) <= EXPECTED_DAYS["wearable"],
+        lines=[" ".join(lines)],
+        every_days=28 if is_given_up else 1,
+        is_fixed=True,
     )
 
 
@@ -70,9 +77,7 @@ def _heart(name: str, standing: Standing, person: Person) -> str:
     def shown(value: float) -> str:
         return daily.show(standing.metric, value, person)
 
-    if not standing.is_fresh:
-        return f"{name} has no recent reading: the last is of {dated(latest.date, today)}."
-    line = f"{name} was {shown(latest.value)} {ago(latest.date, today)}"
+    line = f"{name[0].upper()}{name[1:]} was {shown(latest.value)} {ago(latest.date, today)}"
     if baseline is None:
         return f"{line}, with no baseline yet."
     line += f", against a baseline of {shown(baseline.value)}."
@@ -88,10 +93,7 @@ def _heart(name: str, standing: Standing, person: Person) -> str:
 def _sleep(sleep: Sleep) -> str:
     night, today = sleep.night, sleep.today
     if night.date != today:
-        return (
-            f"Last night's sleep has not come in. The last on record is {duration(night.value)}, "
-            f"in the night to {dated(night.date, today)}."
-        )
+        return "Last night's sleep has not come in yet."
     line = f"You slept {duration(night.value)} last night."
     if sleep.debt_s and sleep.debt_s >= _DEBT_WORTH_SAYING_S:
         line += f" Sleep debt is {duration(sleep.debt_s)} over the last {WEEK} nights."

@@ -1,5 +1,6 @@
 """What to do today and why, how the last sessions went, and the week."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
@@ -13,7 +14,7 @@ from vita_pipeline.journal.goals import load_goals
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.measures import goals
-from vita_pipeline.measures.load import describe_load, load_training
+from vita_pipeline.measures.sessions import describe_sessions, load_sessions
 from vita_pipeline.measures.wording import ago
 from vita_pipeline.training.gate.standing import describe_standing
 from vita_pipeline.training.gate.wording import describe_workout
@@ -27,6 +28,7 @@ from vita_pipeline.training.sessions.verdicts import load_cards
 
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _REVIEWED = timedelta(days=2)  # Our choice: an older session is no news, however late it syncs.
+_MINUTES_AND_EFFORT = re.compile(r"\d+ minutes, (\w+)\. ?")  # which the steps say already
 _RECORDS = 2  # at most, for one session
 
 
@@ -53,9 +55,13 @@ def _today(
     plans = [plan for each in own if not each.recordings and (plan := each.match.planned)]
     for plan in plans:
         decision, sport = decisions[plan.decision], plan.workout.sport
-        lines = [f"{plan.workout.name} ({plan.id}) is {describe_standing(decision)}."]
+        is_verified = decision.state == "verified"
+        standing = "accepted and verified" if is_verified else describe_standing(decision)
+        lines = [f"{plan.workout.name} ({plan.id}) is {standing}."]
         if plan is [each for each in plans if each.workout.sport == sport][-1]:
-            lines += _prescription(plan, decision, person)
+            reasons = decision.proposal.reason.splitlines()
+            steps = _prescription(plan, reasons, person)
+            lines = [" ".join(filter(None, [*lines, *reasons])), *steps]
         yield Item(
             key=f"today:{today}:{fingerprint(plan.workout.model_dump())}",
             section="today",
@@ -72,25 +78,27 @@ def _today(
         yield Item(key="rest", section="today", lines=[f"{rest} {first.name} is {state} {day}."])
 
 
-def _prescription(plan: Planned, decision: Decision, person: Person) -> list[str]:
-    """The work sets, each lift with the planner's reason for it."""
-    reasons = decision.proposal.reason.splitlines()
+def _prescription(plan: Planned, reasons: list[str], person: Person) -> list[str]:
+    """The work sets, each lift with its reason. The reasons that it uses leave the list."""
     workout = plan.workout
     if not workout.lifts:
-        steps = "; ".join(describe_workout(workout, person.distance_unit))
-        return [f"{steps}.", " ".join(reasons)]
+        steps = ". ".join(describe_workout(workout, person.distance_unit))
+        if reasons and (effort := _MINUTES_AND_EFFORT.match(reasons[0])):
+            reasons[0] = reasons[0][effort.end() :]
+            steps += f", {effort[1]}" * (len(workout.steps) == 1)
+        return [f"{steps}."]
     lines = []
     for lift in workout.lifts:
         sets = tuple(each for each in lift.sets if each.kind != "warmup")
         work = lift.model_copy(update={"sets": sets or lift.sets, "rest_s": None})
         [line] = describe_workout(workout.model_copy(update={"steps": (work,)}))
         start = f"{lift.exercise}: "
-        why = next((each for each in reasons if each.startswith(start)), None)
-        reasons = [each for each in reasons if each != why]
-        lines.append(
-            f"{line}; {_without_load(why.removeprefix(start), line)}" if why else f"{line}."
-        )
-    return [*lines, *[" ".join(reasons)] * bool(reasons)]
+        if why := next((each for each in reasons if each.startswith(start)), None):
+            reasons.remove(why)
+            lines.append(f"{line}; {_without_load(why.removeprefix(start), line)}")
+        else:
+            lines.append(f"{line}.")
+    return lines
 
 
 def _without_load(reason: str, prescription: str) -> str:
@@ -103,8 +111,9 @@ def _review(card: Card, today: date) -> Item:
     summary = card.quality.summary.replace(", with no plan", "")
     lines = [f"{card.name} {ago(card.date, today)}: {summary}"]
     lines += [f"A record: {each.text}" for each in card.records[:_RECORDS]]
-    if card.outcome != "skipped":
-        lines += [each.text for each in card.worth_watching[:1]]
+    if card.quality.verdict in ("mixed", "short"):  # a note's words come with its hold
+        own = (e for e in card.worth_watching if all(link.kind != "note" for link in e.links))
+        lines += [each.text for each in own][:1]
     return Item(
         key=f"session:{card.date}:{card.activities[0] if card.activities else card.id}",
         section="training",
@@ -116,14 +125,18 @@ def _review(card: Card, today: date) -> Item:
 
 
 def week_items(home: Home, person: Person, today: date) -> Iterator[Item]:
-    """In the first brief of each week."""
-    load = load_training(home, today)
-    lines = describe_load(load, person)[:2] if load.weeks and load.weeks[0].sessions else []
-    main = [goals.measure_goal(home, goal, today) for goal in load_goals(home).entries if goal.main]
-    lines += [f"Main goal: {goals.summarize_goal(each)}" for each in main]
-    if lines:
-        state = str(monday_of(today))
-        yield Item(key="week", section="training", lines=lines, state=state, every_days=None)
+    """On Mondays."""
+    if today != monday_of(today):
+        return
+    sessions = load_sessions(home, today - _WEEK, today - _DAY)
+    if sessions:
+        line = f"Last week: {describe_sessions(sessions, person)}."
+        yield Item(key="week", section="training", lines=[line])
+    for goal in (each for each in load_goals(home).entries if each.main):
+        progress = goals.measure_goal(home, goal, today)
+        figures = "" if goal.times else progress.summary  # a habit's week has only begun
+        line = f"Your main goal, “{goal.title}”: {progress.status}. {figures}".strip()
+        yield Item(key="goal", section="training", lines=[line], is_medical=True)
 
 
 def promise_items(home: Home, today: date) -> Iterator[Item]:

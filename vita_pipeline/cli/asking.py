@@ -80,7 +80,8 @@ def _print_listed(listed: list["Listed"], *, as_json: bool) -> None:
         return
     for each in listed:
         needed = each.arguments.get("required", ())
-        keys = [f"{k}=…" if k in needed else f"[{k}]" for k in each.arguments["properties"]]
+        keys = [f"{key}=…" for key in needed]
+        keys += [f"[{key}]" for key in each.arguments["properties"] if key not in needed]
         say(f"{' '.join([each.name, *keys])}\n    {each.description}")
     how = "Make one like this: vita read marker name=LDL"
     note(how if listed else "No read matches those words. `vita read` lists them all.")

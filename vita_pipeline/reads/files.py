@@ -8,7 +8,6 @@ from vita_pipeline.home.files import decode_text
 from vita_pipeline.reads.model import Result
 
 PART_CHARS = 8000
-TRAINING_FILES = ("training", "exercises.toml")
 _LARGEST_BYTES = 2**25
 _PRIVATE = ("secrets", "vault", "vita.toml")
 
@@ -52,7 +51,7 @@ def read_text(home: Home, path: Path) -> str | None:
 def part_of(text: str, part: int, *statements: str, from_end: bool = False) -> Result:
     """Parts end with a line where they can. `from_end` makes the newest of a log the first."""
     way = -1 if from_end else 1
-    text, parts, start = text[::way], [], 0
+    text, parts, start = text[::way], list[str](), 0
     while start < len(text) or not parts:
         end = start + PART_CHARS
         if end < len(text):

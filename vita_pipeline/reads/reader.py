@@ -22,6 +22,7 @@ from vita_pipeline.reads.searching import rank
 from vita_pipeline.reads.subjects import Subjects, find_subjects
 
 NO_RECORD = "There is no record yet. `vita add` takes reports and exports."
+_CATALOGUES = ("markers.toml", "exercises.toml")  # parsed deep within many measures
 _MOST_ERROR_CHARS = 800
 _MOST_ECHOED_CHARS = 5000
 
@@ -57,6 +58,8 @@ class Reader:
     def subjects(self, words: str) -> Subjects:
         """The markers, lifts and daily metrics that a text names."""
         with suppress(VitaError, OSError):  # a read of them will say what is wrong
+            for name in _CATALOGUES:
+                refuse_links(self._context.home, name)
             return find_subjects(self._context, words)
         return Subjects()
 
@@ -105,7 +108,8 @@ class Reader:
             _ = self._context.settings
         except VitaError:  # its message may quote the file
             raise VitaError("The settings have a mistake. `vita freshness` names it.") from None
-        for folder in entry.folders:
+        catalogues = _CATALOGUES if entry.needs_record or entry.folders else ()
+        for folder in (*entry.folders, *catalogues):
             refuse_links(self._context.home, folder)
         if not self._context.has_record and entry.needs_record:
             return Result([NO_RECORD])

@@ -42,6 +42,7 @@ _EVERYDAY: dict[str, tuple[_Meaning, ...]] = {
     ),
     "bone, bone density": (("reads", "bone_density"),),
     "protein, calorie, carb, macro": (("reads", "food"),),
+    "biological age, bio age": (("markers", "PhenoAge"),),
     "readiness": (("reads", "recovery"),),
     "hrv, heart rate variability": (("metrics", "hrv_rmssd_ms"),),
     "rhr, resting hr, resting pulse, pulse": (("metrics", "resting_hr_bpm"),),
@@ -116,6 +117,9 @@ def find_subjects(context: Context, text: str) -> Subjects:
                 step = length
                 break
         start += step
+    if found.lifts and "weight" in found.reads and not {"body", "bodyweight", "weigh"} & set(words):
+        found.reads.remove("weight")  # it is the weight on the bar
+        found.metrics.remove("weight_kg")
     return found
 
 

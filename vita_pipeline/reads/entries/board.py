@@ -10,7 +10,6 @@ from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision, State
 from vita_pipeline.measures.wording import counted
 from vita_pipeline.reads.context import Context
-from vita_pipeline.reads.files import TRAINING_FILES
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Result, Span
 from vita_pipeline.reads.wording import describe_span, left_out
 from vita_pipeline.training.gate import standing
@@ -33,6 +32,8 @@ class History(Span):
 
 class Plan(Span):
     lift: Name | None = Field(default=None, description="Only this lift, by a part of its name")
+    sport: Name | None = Field(default=None, description="running, cycling or strength")
+    limit: Limit = 30
 
 
 class OneDecision(Arguments):
@@ -43,7 +44,10 @@ def _plan(context: Context, given: Plan) -> Result:
     home, today = context.home, context.today
     first = given.first or min(today, given.last or today)
     last = given.last or first + _AHEAD
-    planned = [e for e in listing.load_listed(home, first, last) if e.match.planned]
+    sport = (given.sport or "").casefold()
+    listed = listing.load_listed(home, first, last)
+    every = [each for each in listed if each.match.planned and sport in ("", each.match.sport)]
+    planned, what = every[: given.limit], f"{sport} session".strip()
     decisions = {each.id: each for each in load_decisions(home, first - 4 * _AHEAD)}
     if given.lift:
         said = [line for e in planned for line in _of_lift(context, e, decisions, given.lift)]
@@ -51,14 +55,15 @@ def _plan(context: Context, given: Plan) -> Result:
     obstacle = load_obstacle(home)
     said = [f"No session was proposed. {obstacle}"] if obstacle else []
     if not planned:
-        said.append(f"No session is planned {describe_span(first, last)}.")
+        said.append(f"No {what} is planned {describe_span(first, last)}.")
     elif first == today and all(each.match.date != today for each in planned):
-        said.append(f"No session is planned for today, {today}.")
+        said.append(f"No {what} is planned for today, {today}.")
     for each in planned:
         said += _session(
             context, each, decisions, is_first=each.match.date == planned[0].match.date
         )
-    return Result(said)
+    more = len(every) - len(planned)
+    return Result(said, cut=f"{more} later sessions are left out." if more else None)
 
 
 def _of_lift(
@@ -165,7 +170,7 @@ ENTRIES = (
         _plan,
         Plan,
         "planned workout tomorrow next upcoming schedule should do train prescribed why",
-        folders=(*TRAINING_FILES, ".vita/plan-obstacle"),
+        folders=("training", ".vita/plan-obstacle"),
     ),
     Entry(
         "board",
@@ -175,7 +180,7 @@ ENTRIES = (
     ),
     Entry(
         "decisions",
-        "The history of decisions: what was accepted, rejected, sent, verified, applied or expired.",
+        "The history of decisions: what was accepted, rejected, verified, applied or expired.",
         _history,
         History,
         "ledger past undo reversal moved changed watch",

@@ -134,7 +134,7 @@ def _food(context: Context, given: Food) -> Result:
     return Result(said, rows, "\n".join(meals))
 
 
-_MEASURED = ("goals", "profile", "markers.toml")
+_MEASURED = ("goals", "profile")
 ENTRIES = (
     Entry(
         "goals",

@@ -169,7 +169,7 @@ ENTRIES = (
         OneMarker,
         "level value history biomarker",
         needs_record=True,
-        folders=("profile", "markers.toml"),
+        folders=("profile",),
     ),
     Entry(
         "labs",

@@ -5,12 +5,13 @@ import re
 from pydantic import Field
 
 from vita_pipeline.home import VitaError
+from vita_pipeline.home.starter_file import REGISTRY
 from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.files import part_of, plain_file, read_text
 from vita_pipeline.reads.model import Arguments, Day, Entry, Name, Paged, Result
 from vita_pipeline.trends.files import TRENDS, trend_path
 from vita_pipeline.views.freshness import View, read_view
-from vita_pipeline.views.registry import REGISTRY, load_registry
+from vita_pipeline.views.registry import load_registry
 
 _BRIEF = re.compile(r"\d{4}-\d\d-\d\d")
 _BRIEFS_LISTED = 14

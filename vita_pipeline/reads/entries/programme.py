@@ -1,7 +1,6 @@
 """The programme, its holds and the deload clock."""
 
 from vita_pipeline.reads.context import Context
-from vita_pipeline.reads.files import TRAINING_FILES
 from vita_pipeline.reads.model import Arguments, Entry, Result
 from vita_pipeline.training.planning.core.cycle import block_on
 from vita_pipeline.training.planning.core.schedule import Coach
@@ -9,7 +8,7 @@ from vita_pipeline.training.planning.describing import describe_programme
 from vita_pipeline.training.planning.loading import load_situation
 from vita_pipeline.training.planning.week import NO_PROGRAMME
 
-_FOLDERS = (*TRAINING_FILES, "goals", "profile", "memory/training-log.md")
+_FOLDERS = ("training", "goals", "profile", "memory/training-log.md")
 
 
 def _holds(context: Context, _: Arguments) -> Result:

@@ -135,7 +135,7 @@ class Providers:
 
 def _flat(content: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """So that the limit on a cell cuts a long series, and not the figures beside it."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in content.items():
         if isinstance(value, dict):
             flat |= _flat(value, f"{prefix}{key}.")

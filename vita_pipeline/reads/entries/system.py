@@ -3,6 +3,7 @@
 from typing import Literal
 
 from vita_pipeline.home import clock
+from vita_pipeline.home.starter_file import REGISTRY
 from vita_pipeline.measures.wording import dated
 from vita_pipeline.provider.status import TITLES, load_status, status_file
 from vita_pipeline.reads.context import Context
@@ -12,7 +13,6 @@ from vita_pipeline.reads.wording import newest_of
 from vita_pipeline.store import query
 from vita_pipeline.views import logs
 from vita_pipeline.views.freshness import check_views, describe_overdue, is_overdue
-from vita_pipeline.views.registry import REGISTRY
 
 _LOGS = {"build": logs.BUILDS, "job": logs.JOBS, "usage": "model-usage.jsonl", "access": logs.READS}
 _NEWEST = """SELECT

@@ -47,7 +47,8 @@ _TABLES = {
     "activities": _Table(
         "workouts",
         ("sport", "name"),
-        "date, id, source, sport, name, duration_s, distance_m, avg_hr_bpm, max_hr_bpm, kcal, notes",
+        "date, id, source, sport, name, duration_s, distance_m, "
+        "avg_hr_bpm, max_hr_bpm, kcal, notes",
         "start_local",
     ),
     "sets": _Table(

@@ -11,7 +11,6 @@ from vita_pipeline.measures.load import describe_load, describe_scale, load_trai
 from vita_pipeline.measures.sessions import Session, describe_sessions, load_sessions, show_distance
 from vita_pipeline.measures.wording import dated, duration, first_of
 from vita_pipeline.reads.context import Context
-from vita_pipeline.reads.files import TRAINING_FILES
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Result, Span
 from vita_pipeline.reads.wording import describe_span, left_out
 from vita_pipeline.training.sessions import listing, verdicts
@@ -199,22 +198,22 @@ def _lift(context: Context, given: OneLift) -> Result:
 ENTRIES = (
     Entry(
         "sessions",
-        "Workouts done in a span (7 days unless given): totals by sport, and each with its time, "
+        "Workouts in a span (7 days unless given): totals by sport, and each with its time, "
         "distance, pace and how it went against the plan.",
         _sessions,
         Sessions,
         "recent training trained exercise activity run ride swim mileage often many far",
         needs_record=True,
-        folders=TRAINING_FILES,
+        folders=("training",),
     ),
     Entry(
         "session_card",
-        "The verdict card of one session: each set against the plan, what went well, what to watch.",
+        "One session's verdict card: each set against the plan, what went well, what to watch.",
         _card,
         OneSession,
         "review last workout go went clean missed feedback",
         needs_record=True,
-        folders=TRAINING_FILES,
+        folders=("training",),
     ),
     Entry(
         "session_notes",
@@ -222,7 +221,7 @@ ENTRIES = (
         _notes,
         Span,
         "pain sore form felt hurt wrote comment",
-        folders=TRAINING_FILES,
+        folders=("training",),
     ),
     Entry(
         "training_load",

@@ -18,7 +18,7 @@ from vita_pipeline.reads.wording import describe_span, newest_of
 from vita_pipeline.store import query
 
 _MOST_DAYS_LISTED = 62
-_RELATIVE = re.compile(r" \((?:today|yesterday|\d+ days ago)\)")
+_RELATIVE = re.compile(r" \((?:today|yesterday|[^()]* ago)\)")
 
 
 class OnDay(Arguments):
@@ -45,7 +45,9 @@ def _as_of(context: Context, given: OnDay, sentences: list[str]) -> list[str]:
     """Of another day, `today` and `the last 7 nights` would be read as the present."""
     if given.date in (None, context.today):
         return sentences
-    return [f"As of {given.date}: {_RELATIVE.sub('', each)}" for each in sentences]
+    mean = f"7-day mean to {given.date}"
+    plain = (_RELATIVE.sub("", each).replace("7-day mean", mean) for each in sentences)
+    return [re.sub(r"the last (7 \w+)", rf"the \1 to {given.date}", each) for each in plain]
 
 
 def _metric(context: Context, given: Metric) -> Result:
@@ -163,7 +165,7 @@ ENTRIES = (
     ),
     Entry(
         "glucose",
-        "The glucose sensor (CGM): mean, time in range, variability and GMI over 14 days or a span.",
+        "The glucose sensor (CGM): mean, time in range, variability and GMI of a span (14 days).",
         _glucose,
         Span,
         "sugar spike dexcom libre",

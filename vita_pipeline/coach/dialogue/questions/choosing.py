@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import timedelta
 
+from vita_pipeline.coach.dialogue.questions.citing import OF_RESEARCH
 from vita_pipeline.coach.dialogue.questions.limits import PAIN
 from vita_pipeline.coach.dialogue.questions.question import Question
 from vita_pipeline.reads.catalogue import ENTRIES
@@ -50,6 +50,8 @@ class Pick:
 
 def choose_reads(question: Question) -> list[Pick]:
     """What it names; else what it plainly asks for."""
+    if question.has(OF_RESEARCH) and not question.has("i|my|me"):
+        return []
     if question.has(PAIN):  # the plan does not know of it yet, so its loads are no answer
         return _of_complaint(question)
     picks = _of_subjects(question) or _of_intent(question)
@@ -89,16 +91,21 @@ def _of_subjects(question: Question) -> list[Pick]:
             picks.append(Pick("metric", {"name": metric, **(days or ever)}))
     for sport in named.sports:
         if question.is_ahead and not question.has("zones?|heart rate|pace"):
-            picks += _plan(question, with_readiness=True)
+            picks.append(Pick("plan", {"sport": sport, "limit": 1, **_ahead(question)}))
         elif question.has("zones?"):
             picks.append(Pick("zones", days))
         else:
-            picks.append(Pick("sessions", {"sport": sport, "limit": 3, **question.days(28)}))
+            picks.append(_sessions(question, {"sport": sport, **question.days(28)}))
     for name in (name for name in named.reads if name not in ("sleep", "weight")):
         picks.append(_of_read(question, name))
     if picks and question.is_ahead and question.has(_TRAIN) and not (named.lifts or named.sports):
         picks += _plan(question, with_readiness=True)
     return picks
+
+
+def _sessions(question: Question, arguments: dict[str, object]) -> Pick:
+    is_a_total = question.has("how (?:many|far|often|much)|total|mileage")
+    return Pick("sessions", {"limit": 3, **arguments}, 1 if is_a_total else 5)
 
 
 def _of_read(question: Question, name: str) -> Pick:
@@ -109,6 +116,8 @@ def _of_read(question: Question, name: str) -> Pick:
         macros = {"protein": "Protein", "carbs?": "Carbs", "calories?|kcal": "Energy|Maintenance"}
         wanted = [shown for word, shown in macros.items() if question.has(word)]
         only = "|".join([*wanted, "logged"]) if wanted else ""
+        if question.has("ate|eaten|did i"):
+            only = "^(?!Body mass|RMR|Maintenance|(?:Energy|Protein|Carbs|Fat) [0-9])"
         span = question.span if question.days() else None
         days = {"last": min(span.last, question.today), "days": min(span.days, 31)} if span else {}
         return Pick(name, {**days}, only=only)
@@ -138,7 +147,7 @@ def _plan(question: Question, *, with_readiness: bool) -> list[Pick]:
         return [Pick("plan", _ahead(question), 14, only=r"^(?!Why).* on \w{3} \d{4}-|^No session")]
     day = span.first if span and span.first > today else today
     if span is None and question.has("next"):
-        return [Pick("plan", {"last": today + timedelta(days=6), "first": today}, 1)]
+        return [Pick("plan", {"limit": 1}, 12)]
     readiness = [Pick("recovery", most=1)] * (with_readiness and day == today)
     return [*readiness, Pick("plan", {"first": day, "last": day}, 12)]
 
@@ -193,5 +202,5 @@ def _of_intent(question: Question) -> list[Pick]:
             ),
         ]
     if has("work ?outs?|worked out|sessions?|train\\w*|exercised?"):
-        return [Pick("sessions", {"limit": 5, **days})]
+        return [_sessions(question, days)]
     return []

@@ -8,9 +8,9 @@ from vita_pipeline.evidence.finding import find_references
 from vita_pipeline.reads.fulltext import search_words
 
 _MOST = 2
-_OF_RESEARCH = r"research|stud(?:y|ies)|evidence|science|literature|guidelines?|papers?"
+OF_RESEARCH = r"research|stud(?:y|ies)|evidence|science|literature|guidelines?|papers?"
 _OF_GUIDANCE = (
-    rf"{_OF_RESEARCH}|enough|should|need|recommend\w*|ideal|optimal|healthy|normal|good|safe|"
+    rf"{OF_RESEARCH}|enough|should|need|recommend\w*|ideal|optimal|healthy|normal|good|safe|"
     r"too (?:much|little|fast|high|low|many)|what is an?|what'?s an?|what does|how often|mean|"
     r"calculated|estimated|real|significant|(?:pre-?)?diabet\w*|osteop\w*"
 )
@@ -44,8 +44,8 @@ def relevant_works(question: Question) -> list[Reference]:
         return []
     keys = [key for about, works in _ANSWERED_BY if question.has(about) for key in works]
     found = [work for key in keys for work in find_references(key)]
-    if not found and question.has(_OF_RESEARCH):
-        rest = search_words(re.sub(rf"\b(?:{_OF_RESEARCH}|says?)\b", "", question.text))
+    if not found and question.has(OF_RESEARCH):
+        rest = search_words(re.sub(rf"\b(?:{OF_RESEARCH}|says?)\b", "", question.text))
         found = find_references(" ".join(rest))
     return [work for work in found if not work.superseded_by][:_MOST]
 

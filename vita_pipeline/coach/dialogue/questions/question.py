@@ -44,7 +44,7 @@ class Question:
 def read_question(reader: Reader, asked: str, today: date) -> Question:
     text = " ".join(asked.casefold().replace("\u2019", "'").split())
     is_ahead = _has(text, _AHEAD) and not _has(text, _PAST)
-    times, timeless = _times(text, today)
+    times, timeless = _times(re.sub(r"\bmay (?=(?:i|we|be|have)\b)", "", text), today)
     spans = [span for when in times if (span := _span(when, today, is_ahead))]
     span = Span(min(e.first for e in spans), max(e.last for e in spans)) if spans else None
     is_ahead = is_ahead or bool(span and span.first > today)

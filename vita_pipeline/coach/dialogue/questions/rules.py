@@ -14,6 +14,8 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.journal.goals import load_goals
 from vita_pipeline.reads.reader import Reader
 
+_OF_PROVENANCE = re.compile("Known only|Read as|second-hand|abstract")  # `vita cite` has these
+
 
 class Line(NamedTuple):
     text: str
@@ -43,16 +45,18 @@ def write_by_rules(home: Home, reader: Reader, question: Question) -> list[list[
     goals = _goal_lines(home, reader, question, every=True) or [Line(goal_steps.NO_GOALS)]
     if of_goals:
         return [goals, [Line(limits.ONLY_LOOKED_UP)]]
-    return [[Line(limits.CANNOT_ANSWER)], goals[:1]]
+    lead = [Line("Meanwhile, where your first goal stands:")] * goals[0].is_claim
+    return [[Line(limits.CANNOT_ANSWER)], [*lead, *goals[:1]]]
 
 
 def _is_planned(picks: list[Pick]) -> bool:
     """The planner gives its own reasons."""
-    return any(each.name == "plan" for each in picks)
+    return any(each.name in ("plan", "holds") for each in picks)
 
 
 def _cite(reader: Reader, work: Reference) -> Line:
     caveat = f" {work.caveat.partition('. ')[0].rstrip('.')}." if work.caveat else ""
+    caveat = "" if _OF_PROVENANCE.search(caveat) else caveat
     read = reader.call("citation", {"key": work.key}, "default")
     return Line(f"From {work.key}: {work.note}{caveat}", read)
 

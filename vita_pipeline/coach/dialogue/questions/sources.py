@@ -30,10 +30,9 @@ class Source:
         files = [source_label(each.source_file, each.page) for each in self.files]
         if files:
             return listed(files, most=_MOST_FILES_NAMED)
-        named = (
-            f" name={shlex.quote(str(self.arguments['name']))}" if "name" in self.arguments else ""
-        )
-        return f"`vita read {self.read}{named}`" if self.read in ENTRIES else self.read
+        pairs = (f"{key}={shlex.quote(str(value))}" for key, value in self.arguments.items())
+        command = " ".join(["vita read", self.read, *pairs])
+        return f"`{command}`" if self.read in ENTRIES else self.read
 
 
 @dataclass(frozen=True, slots=True)

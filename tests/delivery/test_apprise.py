@@ -1,7 +1,9 @@
 """The real Apprise, against a service on loopback."""
 
 import os
+import socketserver
 import sys
+import threading
 
 import pytest
 
@@ -24,7 +26,7 @@ def test_ntfy_is_set_up_from_a_pipe_and_gets_text_as_text(home, push, vita, pipe
     url = push.url.replace("http://", "ntfy://") + "/invented-topic?mode=private"
     pipe(f"\ufeff {url}\r\nnotes\n".encode())
     added = vita("notify", "add", "apprise")
-    assert added.out == "Added ntfy. A test message went to ntfy (not encrypted on the way).\n"
+    assert added.out == "Added ntfy. A test message went to ntfy (unencrypted).\n"
     assert "anyone who knows the topic" in added.err
     assert "no workout or health value  (now)" in added.err
     text = "<b>*Squat*</b> [x](y) \\n :smile: é"
@@ -82,3 +84,21 @@ def test_a_service_that_is_down_provably_got_nothing(home, push, pushed, brief, 
     (result,) = deliver(home, brief())
     assert result.outcome == "waiting"
     assert result.problem == "It has not reached json: the service could not be reached."
+
+
+@pytest.mark.parametrize(("last", "outcome"), [(b"MAIL", "waiting"), (b"DATA", "unknown")])
+def test_a_mail_is_in_doubt_only_once_its_text_was_begun(home, pushed, brief, last, outcome):
+    class HangingUp(socketserver.StreamRequestHandler):
+        def handle(self):
+            self.wfile.write(b"220 ready\r\n")
+            for line in self.rfile:
+                if line.upper().startswith(last):
+                    return
+                self.wfile.write(b"250 ok\r\n")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), HangingUp) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        place = f"127.0.0.1:{server.server_address[1]}"
+        url = f"mailto://{place}?smtp=127.0.0.1&from=a@example.com&to=b@example.com"
+        save_channel(home, pushed.model_copy(update={"address": url}))
+        assert deliver(home, brief())[0].outcome == outcome

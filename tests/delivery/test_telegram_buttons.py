@@ -13,6 +13,8 @@ from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.provider import switch
 from vita_pipeline.training.gate import board
 from vita_pipeline.training.gate.drain import drain
+from vita_pipeline.training.planning.programme import programme_file
+from vita_pipeline.training.planning.week import plan_week
 
 
 @pytest.fixture(autouse=True)
@@ -37,12 +39,27 @@ def offered(home, brief):
     return name
 
 
-def test_a_brief_a_reply_and_a_press_end_verified(home, telegram, brief, press):
-    names = [propose(home, put(TUE, "Legs")), propose(home, put(THU, "Push"))]
-    deliver(home, brief(decisions=names))
+@pytest.fixture
+def programme(home):
+    home.training.mkdir(exist_ok=True)
+    programme_file(home).write_text(
+        'version = 1\nname = "Two days"\n'
+        + "".join(
+            f'[[session]]\nname = "{name}"\ndays = "{day}"\n'
+            f'lifts = [{{ exercise = "{lift}", reps = 5 }}]\n'
+            for name, day, lift in [("Legs", "tue", "squat"), ("Push", "thu", "bench")]
+        )
+    )
+    return [each.id for each in plan_week(home, MON).added]
+
+
+def test_a_brief_a_reply_and_a_press_end_verified(home, programme, telegram, brief, press):
+    deliver(home, brief(decisions=programme))
     assert press("Accept all 2").count("is verified: read back from") == 2
     telegram.write("move Thursday to Friday")
     listen(home, print, once=True)
+    assert telegram.texts[-2].startswith("Read as:")
+    assert "vita accept" not in telegram.texts[-2]
     assert "Fri 2026-05-22: Push" in telegram.texts[-1]
     assert stored(home) == [(TUE, "Legs"), (THU, "Push")]
     assert "is verified: read back from" in press("Accept")
@@ -64,7 +81,9 @@ def test_the_offer_shows_what_is_sent_and_the_reason_only_in_full(
     assert telegram.texts[-1].endswith("Why: Your HRV is 61 ms.")
 
 
-def test_at_notice_no_workout_is_named(home, telegram, offered, brief, detail, press):
+def test_at_notice_no_workout_is_named(home, programme, telegram, brief, detail, press):
+    offered = programme[0]
+    deliver(home, brief(decisions=[offered]))
     detail("notice")
     before = len(telegram.sent)
     deliver(home, brief("2026-05-19", [offered]))

@@ -56,13 +56,31 @@ def test_only_the_owners_own_words_in_the_private_chat_count(home, bot, telegram
 
 
 @pytest.mark.parametrize("level", ["notice", "training", "full"])
-def test_the_coachs_own_answer_leaves_only_in_full(home, bot, telegram, detail, monkeypatch, level):
+def test_an_answer_from_the_record_leaves_only_in_full(
+    home, bot, telegram, detail, monkeypatch, level
+):
     replied = Replied(text="Your ferritin is 12.", decisions=[], is_understood=True)
     monkeypatch.setattr(conversing, "reply", lambda home, text, via: replied)
     detail(level)
-    telegram.write("tired")
+    telegram.write("I am tired. Why?")
+    telegram.write("my last ferritin")
     listen(home, print, once=True)
-    assert ["ferritin" in text for text in telegram.texts] == [level == "full"]
+    assert ["ferritin" in text for text in telegram.texts] == [level == "full"] * 2
+
+
+@pytest.mark.parametrize("level", ["notice", "training", "full"])
+def test_no_setting_holds_back_the_warning_to_see_a_clinician(home, bot, telegram, detail, level):
+    detail(level)
+    telegram.write("chest pain on my run")
+    listen(home, print, once=True)
+    assert telegram.texts[0].count("call your emergency number") == 1
+
+
+def test_a_mistake_in_the_settings_loses_no_words(home, bot, telegram):
+    home.settings_file.write_text("[delivery")
+    telegram.write("skip today")
+    listen(home, print, once=True)
+    assert (words(home), telegram.texts[0][:17]) == (["skip today"], "That did not work")
 
 
 @pytest.mark.parametrize("is_stored", [False, True])
@@ -187,9 +205,14 @@ def test_vita_up_listens_once_a_bot_is_set_up_and_again_after_a_crash(home, tele
     pairing.pair(home, TOKEN, lambda name, code: telegram.write(code))
     try:
         assert answer_to_a_command() == ["Nothing waits."]
-        keeper.service.process.kill()
-        assert answer_to_a_command() == ["Nothing waits."]
+        (killed := keeper.service.process).kill()
+        killed.wait()
+        keeper.tend()
+        assert keeper.service.process is None
+        keeper._start_at = 0
+        keeper.tend()
         process = keeper.service.process
+        assert process.poll() is None
     finally:
         keeper.stop()
     assert process.poll() is not None

@@ -23,8 +23,8 @@ _TEST = Part("text-1", "This is a test from VITA. Your briefs will arrive here."
 _SECONDS_FOR_THE_LOCK = 60
 _LEVELS = {
     "notice": "that a brief is ready, with no workout or health value",
-    "training": "your workouts and what to do today, with no lab or recovery value",
-    "full": "the whole brief, with lab results and recovery",
+    "training": "workouts, sleep, HRV and your training notes, with no lab result or scan",
+    "full": "the whole brief, with lab results and scans",
 }
 _READERS = {
     "apprise": "The service's operator can read that, and so can whoever has access to where it "

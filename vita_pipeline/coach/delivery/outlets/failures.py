@@ -17,17 +17,19 @@ class NotSent(Exception):
     """The message is a clause, to follow a colon."""
 
     def __init__(
-        self, cause: str, *, is_unknown: bool = False, status: int = 0, retry_after: float = 0
+        self,
+        cause: str,
+        *,
+        is_unknown: bool = False,
+        is_lasting: bool = False,
+        status: int = 0,
+        retry_after: float = 0,
     ) -> None:
         super().__init__(cause)
         self.is_unknown = is_unknown  # it may have arrived, so it must not go again
+        self.is_lasting = is_lasting  # another try within seconds would meet the same
         self.status = status
         self.retry_after = retry_after
-
-    @property
-    def is_lasting(self) -> bool:
-        """Another try within seconds would meet the same."""
-        return 300 <= self.status < 500 and self.status not in (408, 429)
 
 
 def refusal(status: int, retry_after: float = 0) -> NotSent:
@@ -42,6 +44,7 @@ def refusal(status: int, retry_after: float = 0) -> NotSent:
     return NotSent(
         f"{cause} (HTTP {status})",
         is_unknown=status in _GATEWAY_TIMEOUTS,
+        is_lasting=status < 500 and status not in (408, 429),
         status=status,
         retry_after=retry_after,
     )

@@ -35,7 +35,7 @@ def push_channel(url: str) -> Channel:
     return Channel(
         name=f"{name}-push" if name == TELEGRAM else name,
         kind="apprise",
-        shown=found["service"] + " (not encrypted on the way)" * found["is_unencrypted"],
+        shown=found["service"] + " (unencrypted)" * found["is_unencrypted"],
         address=url,
         most_bytes=max(min(found["most_chars"] - _ROOM_FOR_A_TITLE, _MOST_BYTES), _FEWEST_BYTES),
         most_lines=max(found["most_lines"] - 1, 1) if found["most_lines"] else None,

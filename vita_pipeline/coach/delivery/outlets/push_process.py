@@ -43,7 +43,7 @@ class _Watch:
     def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "smtplib.send" and bytes(arguments[1]).lower() == b"data\r\n":
             self._events.add("mail")
-        elif event in ("socket.connect", "smtplib.connect"):
+        elif event in ("socket.connect", "smtplib.connect", "smtplib.send"):
             self._events.add(event)
 
     def failure(self) -> NotSent:
@@ -54,9 +54,11 @@ class _Watch:
             return NotSent("the service took only some of it", is_unknown=True)
         if failures:
             return max(failures, key=lambda each: each.retry_after)
-        if "smtplib.connect" in self._events and "mail" not in self._events:
-            return NotSent("the mail server could not be reached, or refused the sender")
-        return NotSent("Apprise could not send it", is_unknown=bool(self._events))
+        if "mail" in self._events or self._events == {"socket.connect"}:
+            return NotSent("the service did not confirm it", is_unknown=True)
+        if "smtplib.send" in self._events:
+            return NotSent("the mail server refused the sign-in or an address", is_lasting=True)
+        return NotSent(UNREACHABLE if self._events else "Apprise could not send it")
 
 
 def _failure_of(error: Exception) -> NotSent:

@@ -77,7 +77,7 @@ def call(address: str, method: str, fields: dict[str, Any], waiting: float = 0) 
     if status == 200:
         raise NotSent("the answer was not Telegram's", is_unknown=True)
     if status in _CAUSES:
-        raise NotSent(_CAUSES[status], status=status)
+        raise NotSent(_CAUSES[status], is_lasting=True, status=status)
     with suppress(KeyError, TypeError, ValueError):
         pause = float(response.headers.get("Retry-After") or answer["parameters"]["retry_after"])
     raise refusal(status, pause)

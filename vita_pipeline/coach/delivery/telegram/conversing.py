@@ -8,8 +8,10 @@ from vita_pipeline.coach.delivery.parts import Part, split_text
 from vita_pipeline.coach.delivery.telegram.api import MOST_BYTES
 from vita_pipeline.coach.delivery.telegram.offers import offer, waiting
 from vita_pipeline.coach.delivery.telegram.updates import Said
-from vita_pipeline.coach.dialogue.replies import load_replies
-from vita_pipeline.coach.dialogue.replying import reply
+from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
+from vita_pipeline.coach.dialogue.replies import load_replies, store_reply
+from vita_pipeline.coach.dialogue.replying import Replied, reply
+from vita_pipeline.coach.dialogue.wording import ALARM, CANNOT_DECIDE, describe_proposal
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.ledger.model import Decision
@@ -41,25 +43,48 @@ def count_replies(home: Home, said: Said) -> int:
 def answer(
     home: Home, bot: Channel, said: Said, settings: Settings, *, is_stored: bool
 ) -> list[Part]:
-    text, detail = said.text or "", settings.delivery.detail
+    text = said.text or ""
     if not text.strip():
         return as_parts("I can read only text.")
     if text.startswith("/") and text.split()[0].partition("@")[0].lower() == "/board":
         return _offering(home, bot, [], waiting(home), settings) or as_parts("Nothing waits.")
     if text.startswith("/"):
         return as_parts(_HELP)
+    reading = read_reply(text, settings.today())
     if is_stored:
-        return _offering(home, bot, [_RESUMED], waiting(home), settings)
-    replied = reply(home, text, via=TELEGRAM)
-    decisions = waiting(home, replied.decisions)
-    if detail == "full":
-        lines = [replied.text]
-    elif not replied.is_understood:
-        lines = [f"Stored, but I found no change to make in it. {_HELP}"]
+        lines, decisions = [_RESUMED], waiting(home)
     else:
-        # The answer may cite sleep, a lab result or an illness, so below `full` it stays here.
-        lines = ["Noted." if decisions else f"Noted, with nothing for you to decide. {_WITHHELD}"]
-    return _offering(home, bot, [*lines, *_lateness(said, settings)], decisions, settings)
+        replied = reply(home, text, via=TELEGRAM)
+        decisions = waiting(home, [each.id for each in replied.decisions])
+        lines = [_sendable(replied, reading, settings), *_lateness(said, settings)]
+    # No setting holds this warning back. Its words are always the same.
+    return _offering(home, bot, [ALARM, ""] * reading.is_alarming + lines, decisions, settings)
+
+
+def keep_unanswered(home: Home, said: Said) -> None:
+    if said.text and not said.text.startswith("/"):
+        store_reply(home, said.text, TELEGRAM)
+
+
+def _sendable(replied: Replied, reading: Reading, settings: Settings) -> str:
+    """An answer to a question, or a model's, may cite anything in the record."""
+    text, detail = replied.text.removeprefix(ALARM).strip(), settings.delivery.detail
+    if replied.decisions:  # the offer shows them, with buttons in place of commands
+        text = text.replace(describe_proposal(replied.decisions), "").strip()
+    is_by_the_rules = text.startswith("Read as:") or not (
+        settings.model.enabled or reading.is_question
+    )
+    if detail == "full" or (detail == "training" and reading.wishes and is_by_the_rules):
+        return text
+    if replied.decisions:
+        return "Noted."
+    if reading.decides and not reading.is_question:
+        return CANNOT_DECIDE
+    if replied.is_refused:
+        return "Your words are kept, but that could not be done. `vita reply` says why."
+    if reading.is_question or replied.is_understood:
+        return f"Your words are kept, and nothing new waits for you. {_WITHHELD}"
+    return f"Your words are kept, but I could make no change from them. {_HELP}"
 
 
 def _offering(

@@ -22,7 +22,12 @@ from vita_pipeline.coach.delivery.outlets.failures import NotSent, explain
 from vita_pipeline.coach.delivery.parts import Part
 from vita_pipeline.coach.delivery.standing import paused
 from vita_pipeline.coach.delivery.telegram import api
-from vita_pipeline.coach.delivery.telegram.conversing import answer, as_parts, count_replies
+from vita_pipeline.coach.delivery.telegram.conversing import (
+    answer,
+    as_parts,
+    count_replies,
+    keep_unanswered,
+)
 from vita_pipeline.coach.delivery.telegram.pressing import describe_result, press
 from vita_pipeline.coach.delivery.telegram.state import Begun, load_state, save_state
 from vita_pipeline.coach.delivery.telegram.updates import Pressed, Said, read_update
@@ -117,16 +122,20 @@ class _Listener:
 
     def _answer(self, number: int, found: Said | Pressed) -> list[Part]:
         """One that fails is answered too, or it would come again for ever and block the rest."""
-        state, home, is_private = self._state, self._home, True
+        state, home, settings = self._state, self._home, None
         try:
-            settings = load_settings(home)
-            is_private = settings.delivery.detail != "full"
             begun = state.begun if state.begun and state.begun.update == number else None
             replies = count_replies(home, found) if isinstance(found, Said) else 0
             state.begun = begun or Begun(update=number, replies=replies)
             self._save()
+            is_stored = replies > state.begun.replies
+            try:
+                settings = load_settings(home)
+            except VitaError:
+                if isinstance(found, Said) and not is_stored:
+                    keep_unanswered(home, found)
+                raise
             if isinstance(found, Said):
-                is_stored = replies > state.begun.replies
                 return answer(home, self._bot, found, settings, is_stored=is_stored)
             detail = settings.delivery.detail
             text, accepted = press(home, self._bot, found, detail, is_resumed=bool(begun))
@@ -134,7 +143,8 @@ class _Listener:
             return as_parts(text)
         except Exception as error:
             self._tell(f"A message from the phone could not be dealt with: {explain(error)}.")
-            why = "Try it at your computer, which says why" if is_private else explain(error)
+            is_full = settings and settings.delivery.detail == "full"
+            why = explain(error) if is_full else "Try it at your computer, which says why"
             return as_parts(f"That did not work. {why}.")
 
     def _follow(self) -> None:

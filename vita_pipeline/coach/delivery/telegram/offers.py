@@ -72,8 +72,9 @@ def _card(row: dict[str, Any], detail: Detail) -> str:
     if is_workout:
         place = provider_title(row["provider"]) if row["provider"] else "your plan; no device"
         lines.append(f"Goes to {place}.")
-    if detail == "full":  # a reason may rest on sleep, illness or a lab result
-        lines.append(f"Why: {row['reason']}")
+    if detail == "full":  # a reason may be a model's, and rest on a lab result
+        first, _, rest = row["reason"].partition("\n")
+        lines += [f"Why: {first}", *_indented([rest])]
     return "\n".join(_indented(lines))
 
 

@@ -37,7 +37,7 @@ def demo(
     command = "vita" if shutil.which("vita") else shlex.quote(sys.argv[0])
     vita = f"{command} --home {shlex.quote(str(home.root))}"
     note(f"\nThe trends are in {home.trends}. Try:")
-    note(f"  {vita} trend ldl\n  {vita} view health-snapshot")
+    note(f"  {vita} brief\n  {vita} trend ldl\n  {vita} view health-snapshot")
     note(f"  {vita} session review\n  {vita} board\n")
     if serve:
         _serve(home, dagster_port, as_json=options.as_json)

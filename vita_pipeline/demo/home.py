@@ -12,7 +12,12 @@ from vita_pipeline.demo.body import body_reports
 from vita_pipeline.demo.exports import exports, local_now
 from vita_pipeline.demo.imaging import imaging_reports
 from vita_pipeline.demo.life import physique
-from vita_pipeline.demo.loop import empty_the_simulator, left_by_the_loop, write_training
+from vita_pipeline.demo.loop import (
+    empty_the_simulator,
+    left_by_the_coach,
+    left_by_the_loop,
+    write_training,
+)
 from vita_pipeline.demo.reports import lab_reports
 from vita_pipeline.demo.story import write_journal
 from vita_pipeline.home import Home, VitaError
@@ -20,6 +25,7 @@ from vita_pipeline.home.files import read_cache, write_atomically
 from vita_pipeline.home.hashes import sha256_of, visible_files
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.home.starter import init_home
+from vita_pipeline.journal.training_log.index import index_file
 from vita_pipeline.provider.connecting import connect_simulator
 
 _MARK = "demo.json"  # in `memory/_meta/`: the hashes of the files that the demo wrote
@@ -46,6 +52,7 @@ def make_demo_home(home: Home, *, years: int) -> None:
     for path in earlier.keys() - targets.keys():
         path.unlink(missing_ok=True)
     empty_the_simulator(home)
+    index_file(home).unlink(missing_ok=True)  # of the log that has gone
     for path, content in targets.items():
         write_atomically(path, content)
     today = now.date()
@@ -103,7 +110,7 @@ def _earlier_files(home: Home) -> dict[Path, str]:
     harmless: tuple[str, ...] = _MADE_BY_VITA if home.exists() else ()
     if mark.get("version") == 1:  # it listed the reports alone
         harmless += (home.relative(home.profile_file),)
-    earlier = dict.fromkeys(left_by_the_loop(home), "") if written else {}
+    earlier = dict.fromkeys(left_by_the_loop(home) | left_by_the_coach(home), "") if written else {}
     for path in visible_files(home.root):
         if path in earlier or home.relative(path).startswith(harmless):
             continue

@@ -8,6 +8,8 @@ from vita_pipeline.demo.life.training import session, week_of_block
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import write_atomically
 from vita_pipeline.journal.days import monday_of
+from vita_pipeline.journal.training_log.index import load_index
+from vita_pipeline.journal.training_log.lines import digest, read_log
 from vita_pipeline.ledger.connection import open_ledger
 from vita_pipeline.ledger.decisions import read_decisions
 from vita_pipeline.provider.process import simulator_file
@@ -133,6 +135,15 @@ def left_by_the_loop(home: Home) -> set[Path]:
     left |= {file_of(home, kind) for kind in applied & {"hold", "deload"}}
     left |= {programme_file(home)} if "programme" in applied else set()
     return left | {Path(f"{home.ledger_file}{end}") for end in ("", "-wal", "-shm")}
+
+
+def left_by_the_coach(home: Home) -> set[Path]:
+    """Its briefs, and its log unless a line of that is the person's."""
+    index = load_index(home)
+    own = {digest(each.text) for each in index.known if each.is_own}
+    own |= {line for entry in index.entries.values() for line in entry.prose}
+    is_own = all(digest(line.text) in own for line in read_log(home).lines)
+    return {*home.briefs.glob("*"), *[home.training_log] * is_own}
 
 
 def empty_the_simulator(home: Home) -> None:

@@ -23,7 +23,7 @@ _TEST = Part("text-1", "This is a test from VITA. Your briefs will arrive here."
 _SECONDS_FOR_THE_LOCK = 60
 _LEVELS = {
     "notice": "that a brief is ready, with no workout or health value",
-    "training": "workouts, sleep, HRV and your training notes, with no lab result or scan",
+    "training": "workouts, sleep, HRV and your notes and replies on them, with no lab or scan",
     "full": "the whole brief, with lab results and scans",
 }
 _READERS = {

@@ -186,10 +186,8 @@ def test_a_provider_is_searched_and_called_and_may_fail(record, tmp_path, monkey
             each.name for each in reader.search("live hrv from the provider")
         ]
         before = truth(home)
-        assert (
-            "steps"
-            in str(reader.call("simulator_daily_summary", {"date": "yesterday"}).rows).lower()
-        )
+        nights = reader.call("simulator_hrv_range", {"start": "2026-05-19"}).rows
+        assert [each["calendarDate"] for each in nights] == ["2026-05-19", "2026-05-20"]
         assert truth(home) == before
         assert "`start` is missing" in reader.call("simulator_activities").error
 

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from vita_pipeline.claims.manifest import Read
     from vita_pipeline.reads.model import Listed
 
+_MOST_COLUMNS = 8  # a single row with more is printed downward
+
 
 def coach(
     context: typer.Context,
@@ -95,7 +97,9 @@ def _print_read(made: "Read") -> None:
         say("\n".join(made.statements) + "\n" * bool(made.rows or made.quoted))
     keys = list(dict.fromkeys(key for row in made.rows for key in row))
     filled = [key for key in keys if any(row.get(key) is not None for row in made.rows)] or keys
-    if made.rows:
+    if len(made.rows) == 1 and len(filled) > _MOST_COLUMNS:
+        say("\n".join(f"{key}: {cell(made.rows[0][key])}" for key in filled))
+    elif made.rows:
         print_table(filled, ([cell(row.get(key)) for key in filled] for row in made.rows))
     if made.quoted:
         say("\n" * bool(made.rows) + made.quoted)

@@ -6,6 +6,7 @@ from vita_pipeline.reads.entries import (
     evidence,
     journal,
     labs,
+    lifting,
     pages,
     programme,
     system,
@@ -15,7 +16,8 @@ from vita_pipeline.reads.entries import (
 )
 
 _PARTS = (
-    wearables, training, programme, board, labs, documents, journal, pages, system, evidence, tables
+    wearables, training, lifting, programme, board, labs, documents, journal, pages, system,
+    evidence, tables,
 )  # fmt: skip
 ENTRIES = {entry.name: entry for part in _PARTS for entry in part.ENTRIES}
 

@@ -86,18 +86,34 @@ def test_an_emergency_waits_for_no_model(record, server):
 
 
 def test_a_models_answer_is_checked_and_sourced(record, server):
-    text = f"{TRUE} {FALSE} Adults need regular sleep (watson2015)."
+    text = f"{TRUE} {FALSE} Start a statin. Adults need regular sleep (watson2015)."
     server.replies = [api.by_role(agent=api.publish(text), verifier=api.judge())]
     given = answer(record, "Do I sleep enough, and should I take a statin for my LDL?")
     assert given.mode == "agent"
     assert given.text.startswith(f"{limits.NO_MEDICATION}\n\n{TRUE}")
-    assert FALSE not in given.text
+    assert "85" not in given.text
+    assert "statin" not in given.text
     assert given.claims[0].verdict == "supported"
     assert given.sources
     assert [each.key for each in given.citations] == ["watson2015"]
     opening = str(server.requests[0].body["messages"])
     assert all(each in opening for each in ("watson2015", "Down 13 mg/dL", "Readiness"))
     assert FALSE in str(server.requests[1].results)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fault"),
+    [
+        ("You could double your thyroxine dose.", limits.NO_MEDICATION),
+        ("You probably have iron deficiency.", limits.NO_DIAGNOSIS),
+        ("You do not have diabetes.", limits.NO_DIAGNOSIS),
+        ("Ask your doctor before you stop the statin.", None),
+        ("Your A1c is below the prediabetes range.", None),
+        ("Take a rest day.", None),
+    ],
+)
+def test_a_model_may_neither_prescribe_nor_diagnose(sentence, fault):
+    assert limits.overstep(sentence) == fault
 
 
 def test_the_rules_answer_when_the_model_fails(vita, record, server):

@@ -94,7 +94,7 @@ def _by_model(home: Home, reader: Reader, question: Question, words: str) -> Ans
     reader.call("bibliography", {"words": words, "limit": 3}, "default")
 
     def review(draft: str) -> list[str]:
-        checked = check_prose(home, draft, today, manifest)
+        checked = _within_limits(check_prose(home, draft, today, manifest))
         return [f"“{e.text}” {e.reason}" for e in checked if e.verdict == "contradicted"]
 
     log = _log(home, today)
@@ -102,7 +102,7 @@ def _by_model(home: Home, reader: Reader, question: Question, words: str) -> Ans
     tried = write_or_fall_back(home, today, task, manifest=manifest, review=review)
     if tried.text is None:
         return Answer("", "rules", fell_back=[*tried.fell_back, *_waiting(tried.proposed)])
-    checked = check_prose(home, tried.text, today, manifest)
+    checked = _within_limits(check_prose(home, tried.text, today, manifest))
     checked = second_pass(home, checked, manifest, log, tried.budget)
     verdicts = {"supported" if each.correction else each.verdict for each in checked}
     if "contradicted" in verdicts and "supported" not in verdicts:
@@ -112,6 +112,15 @@ def _by_model(home: Home, reader: Reader, question: Question, words: str) -> Ans
     given = _settled(tried.text, tried.mode, checked, [e for e in manifest.reads if e.id in ids])
     text = "\n\n".join([given.text, *_waiting(tried.proposed)])
     return replace(given, text=text, fell_back=tried.fell_back)
+
+
+def _within_limits(checked: list[Checked]) -> list[Checked]:
+    return [
+        each.model_copy(update={"verdict": "contradicted", "reason": why, "correction": None})
+        if (why := limits.overstep(each.text))
+        else each
+        for each in checked
+    ]
 
 
 def _log(home: Home, today: date) -> str:

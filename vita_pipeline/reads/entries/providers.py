@@ -128,9 +128,18 @@ class Providers:
         except TimeoutError:
             self._failure = f"{TITLES[provider]} did not answer within {SECONDS:g} s. Try later."
             raise VitaError(self._failure) from None
-        items = body if isinstance(body, list) else [body] * bool(body)
-        rows = [_flat(each) if isinstance(each, dict) else {"value": each} for each in items]
+        rows = _rows(body)
         return Result([f"Nothing for that is at {TITLES[provider]}."] * (not rows), rows)
+
+
+def _rows(body: object) -> list[dict[str, Any]]:
+    """A range of days tends to come as a list within an object, and each is a row."""
+    if isinstance(body, list):
+        return [_flat(each) if isinstance(each, dict) else {"value": each} for each in body]
+    flat = _flat(body) if isinstance(body, dict) else {"value": body} if body else {}
+    lists = [k for k, v in flat.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    rest = {key: value for key, value in flat.items() if key not in lists and value != []}
+    return [rest] * bool(rest) + [{"of": key, **row} for key in lists for row in _rows(flat[key])]
 
 
 def _flat(content: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -23,12 +23,12 @@ _PLAINLY = {
     "zones?": "zones",
     "sets|volume": "muscle_sets",
     "program(?:me)?": "programme",
-    "accepted|rejected|applied": "decisions",
+    "accepted|rejected|applied|moved|swapped": "decisions",
     "review": "review_items",
     "decisions?|accept|waiting": "board",
     "mood|energy|check-?ins?": "checkins",
     "sync\\w*|stale|up to date": "freshness",
-    "overdue|retest|blood draw": "lab_flags",
+    "overdue|retest|blood drawn?": "lab_flags",
 }
 _EMPTY = ("good", "new", "latest", "last", "current", "been", "going", "lately", "recently", "ok")
 # Their statements are written for a reader, and they need no argument.
@@ -104,6 +104,8 @@ def _of_subjects(question: Question) -> list[Pick]:
 
 
 def _sessions(question: Question, arguments: dict[str, object]) -> Pick:
+    if question.has("last|latest") and question.span is None:
+        return Pick("sessions", {"limit": 1, **arguments}, only=r"^\w{3} \d{4}-|no session|before")
     is_a_total = question.has("how (?:many|far|often|much)|total|mileage")
     return Pick("sessions", {"limit": 3, **arguments}, 1 if is_a_total else 5)
 
@@ -164,10 +166,16 @@ def _of_intent(question: Question) -> list[Pick]:
     part = question.found(_BODY)
     if has("mri|ct|x-?ray|ultrasound|imaging|radiolog\\w*"):
         return [Pick("imaging", {"words": part, "limit": 2}, 12)]
-    if has("sore|injur\\w*") or (part and has(f"my {part}") and not has("sets|volume|train\\w*")):
+    if has("sore|injur\\w*") or (
+        part and has(f"my {part}") and not has("routine|habit|goal|sets|volume|train\\w*")
+    ):
         return _of_complaint(question)
     if has("labs?|blood ?(?:work|tests?|results?|draw|panel)|bloods|out of range|test results"):
         return [Pick("lab_flags", most=12)]
+    if has("(?:how |am i )healthy|my health"):
+        return [Pick("lab_flags"), Pick("body_composition", most=1), Pick("fitness_tests", most=1)]
+    if has("brief|you (?:tell|told|say|said)"):
+        return [Pick("brief", {"date": days.get("last")}, 40)]
     if has("deload\\w*|holds?|held"):
         return [Pick("holds", only="deload|Deload|block" * (not has("holds?|held")))]
     if has("overtrain\\w*|overdoing|too (?:much|hard)|training load"):
@@ -181,7 +189,8 @@ def _of_intent(question: Question) -> list[Pick]:
         return [_of_read(question, "food")]
     for words, name in _PLAINLY.items():
         if has(words):
-            return [Pick(name, days if issubclass(ENTRIES[name].arguments, Span) else {})]
+            is_spanned = issubclass(ENTRIES[name].arguments, Span) and name != "decisions"
+            return [Pick(name, days if is_spanned else {})]
     if question.is_ahead and (has(_TRAIN) or question.span or has("plan")):
         return _plan(question, with_readiness=True)
     if has("today'?s? (?:work ?out|session|training)|(?:work ?out|session|train\\w*) today"):
@@ -201,6 +210,6 @@ def _of_intent(question: Question) -> list[Pick]:
                 for e in ("sleep_s", "hrv_rmssd_ms")
             ),
         ]
-    if has("work ?outs?|worked out|sessions?|train\\w*|exercised?"):
+    if has("work ?outs?|worked out|sessions?|train\\w*|exercised?|(?:did|have) i lift\\w*"):
         return [_sessions(question, days)]
     return []

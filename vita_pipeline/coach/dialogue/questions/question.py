@@ -9,7 +9,7 @@ from vita_pipeline.claims.language.times import Span, When
 from vita_pipeline.reads.reader import Reader
 from vita_pipeline.reads.subjects import Subjects
 
-_AHEAD = r"should|will|shall|plan(?:ned)?|next|upcoming|coming|scheduled?|what'?s on|what is on"
+_AHEAD = r"should|will|shall|can i|ok(?:ay)? to|do i have to|plan(?:ned)?|next|upcoming|coming|scheduled?|what'?s on|what is on"
 _PAST = r"did|was|were|went|been|had|last|ago|since"
 _THE_PRESENT = re.compile(r"now|right now|currently|at the moment|so far|ever")
 

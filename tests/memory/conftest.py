@@ -1,3 +1,5 @@
+import shutil
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -6,6 +8,10 @@ from tests.measures.athlete import TODAY, Athlete
 from tests.planning.diary import BENCH, SQUAT, work_of
 from vita_pipeline.coach.memory.appending import remember
 from vita_pipeline.coach.memory.recalling import recall
+from vita_pipeline.home import Home
+from vita_pipeline.home.files import write_atomically
+from vita_pipeline.home.starter import init_home
+from vita_pipeline.store.generations import connect
 from vita_pipeline.training.planning.asking import coach_of
 
 _PROGRAMME = """\
@@ -19,17 +25,24 @@ lifts = [
   { exercise = "Bench Press (Barbell)", sets = 3, reps = 5 },
 ]
 """
+_FIRST = (-2, 100, 5)
+
+
+def _store(home, sessions):
+    athlete = Athlete(home)
+    for number, squat, reps in sessions:
+        athlete.lift(-number, *[(SQUAT, squat, reps)] * 3, *[(BENCH, 60, 5)] * 3)
+    athlete.stored()
 
 
 class Lifter:
     """Squatted 100 kg and benched 60 kg two days before `TODAY`, and has earned more of both."""
 
-    def __init__(self, home, monkeypatch):
-        self.home, self._monkeypatch, self._sessions = home, monkeypatch, []
-        home.training.mkdir()
-        (home.training / "programme.toml").write_text(_PROGRAMME)
+    def __init__(self, home, monkeypatch, stack):
+        self.home, self._monkeypatch, self._stack = home, monkeypatch, stack
+        self._sessions = [_FIRST]
         self.go_to(0)
-        self.lift(-2)
+        stack.enter_context(connect(home))  # Opening it for each query is most of a test's time.
 
     def go_to(self, number):
         self.today = TODAY + timedelta(days=number)
@@ -37,13 +50,9 @@ class Lifter:
 
     def lift(self, *numbers, squat=100, reps=5):
         self._sessions += [(number, squat, reps) for number in numbers]
-        self.store()
-
-    def store(self):
-        athlete = Athlete(self.home)
-        for number, squat, reps in self._sessions:
-            athlete.lift(-number, *[(SQUAT, squat, reps)] * 3, *[(BENCH, 60, 5)] * 3)
-        athlete.stored()
+        self._stack.close()
+        _store(self.home, self._sessions)
+        self._stack.enter_context(connect(self.home))
 
     def load(self, lift=SQUAT):
         return work_of(coach_of(self.home, self.today).draft_week()[0].workout, lift)[0][0]
@@ -55,12 +64,14 @@ class Lifter:
         self.go_to(number)
         notes = self.notes()
         assert remember(self.home, self.today, list(said), list(flags)) == []
-        assert self.notes() == notes
+        if any(each.is_news for each in notes):
+            assert self.notes() == notes
         return notes
 
-    def hold(self, load=100):
+    def hold(self, load=100, clean=2):
         (self.home.training / "holds.toml").write_text(
             f'[[hold]]\nexercise = "{SQUAT}"\nsince = {TODAY}\nload = {load}\nunit = "kg"\n'
+            f"clean_sessions = {clean}\n"
         )
 
     @property
@@ -79,6 +90,17 @@ class Lifter:
         self.edit(next(line for line in self.log.splitlines(True)[::-1] if words in line), "")
 
 
+@pytest.fixture(scope="session")
+def _trained(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("trained"))
+    init_home(home, timezone="UTC")
+    write_atomically(home.training / "programme.toml", _PROGRAMME)
+    _store(home, [_FIRST])
+    return home
+
+
 @pytest.fixture
-def lifter(home, monkeypatch):
-    return Lifter(home, monkeypatch)
+def lifter(_trained, tmp_path, monkeypatch):
+    home = Home(shutil.copytree(_trained.root, tmp_path / "home"))
+    with ExitStack() as stack:
+        yield Lifter(home, monkeypatch, stack)

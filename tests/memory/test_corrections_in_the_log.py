@@ -5,6 +5,7 @@ import pytest
 from tests.measures.athlete import TODAY, day
 from tests.planning.diary import BENCH, SQUAT
 from tests.planning.test_programme_commands import decide
+from vita_pipeline.imports.listing import save_imports
 from vita_pipeline.journal.training_log.index import index_file
 from vita_pipeline.training.planning.asking import coach_of
 from vita_pipeline.training.planning.week import plan_week
@@ -46,7 +47,9 @@ def test_an_edit_of_vitas_line_wins_and_lasts(lifter, label):
     lifter.edit(terms, terms.replace("100", "90").replace("2", "three"))
     assert lifter.load() == 90
     lifter.brief(3)
-    shutil.rmtree(lifter.home.cache)
+    for folder in (lifter.home.cache, lifter.home.data):
+        shutil.rmtree(folder)
+    save_imports(lifter.home, {})
     lifter.lift(3, squat=90)
     assert [(e.kind, e.clean) for e in lifter.brief(4)] == [("hold", (2, 3))]
     assert (lifter.load(), lifter.log.count("- Hold:")) == (90, 1)
@@ -91,8 +94,7 @@ def test_a_deletion_can_be_undone_and_a_lost_entry_or_file_ends_nothing(lifter):
 def test_a_line_added_under_an_old_entry_counts_from_now_and_replaces_the_entry(lifter):
     lifter.brief(0)
     lifter.lift(1, 3)
-    lifter.hold(load=80)
-    (lifter.home.training / "holds.toml").open("a").write("clean_sessions = 9\n")
+    lifter.hold(load=80, clean=9)
     lifter.brief(4)
     lifter.edit("- Said: Train today.\n", "- Said: Train today.\n* **hold:** Squats @ 95\n")
     assert [(e.kind, e.clean) for e in lifter.brief(5)] == [("hold", (0, 2))]
@@ -158,8 +160,7 @@ def test_a_garbled_line_of_vitas_keeps_its_hold(lifter, old, new):
     assert [each.kind for each in lifter.brief(3)] == ["hold"]
 
 
-def test_commands_agree_with_the_log_and_the_later_word_wins(lifter, vita, monkeypatch):
-    monkeypatch.setattr("vita_pipeline.cli.planning.catch_up", lambda home: False)
+def test_commands_agree_with_the_log_and_the_later_word_wins(lifter, vita):
     lifter.add("Hold: squat at 95 until 3 clean sessions\nDeload: 2024-06-10 to 2024-06-14")
     shown = vita("programme", "--json").json
     assert [(e["exercise"], e["load"]) for e in shown["holds"]] == [(SQUAT, 95)]

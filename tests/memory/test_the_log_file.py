@@ -43,6 +43,7 @@ def test_a_hold_is_read_as_people_write_it(home, line, terms):
 def test_everyday_names_are_the_persons_own_lifts_and_doubt_pauses(home):
     home.training.mkdir()
     lifts = ("Squat (Smith Machine)", "Bent Over Row (Barbell)", "Seated Cable Row", "Leg Press")
+    lifts += ("Bench Press (Barbell)", "Incline Bench Press (Dumbbell)")
     slots = ", ".join(f'{{ exercise = "{name}", reps = 5 }}' for name in lifts)
     (home.training / "programme.toml").write_text(
         f'[[session]]\nname = "A"\ndays = "mon"\nlifts = [{slots}]'
@@ -62,6 +63,9 @@ def test_everyday_names_are_the_persons_own_lifts_and_doubt_pauses(home):
         home.training_log.write_text(line)
         holds = holds_in_force(home, TODAY)
         assert [type(each) for each in holds] == [Pause] * (1 + ("rows" in line)), line
+    for line, paused in (("bench hurts", lifts[-2]), ("easy on the incline bench", lifts[-1])):
+        home.training_log.write_text(line)
+        assert [each.exercise for each in holds_in_force(home, TODAY)] == [paused]
     home.training_log.write_text("Hold: squat\nAside: leg press is dull\n~~Hold: leg press~~")
     assert [each.exercise for each in holds_in_force(home, TODAY)] == ["Squat (Smith Machine)"]
 
@@ -122,7 +126,7 @@ def test_the_tracker_keeps_items_and_cannot_touch_a_hold(home):
     close_item(home, TODAY, "squat", "the video shows depth", is_reversal=True)
     notes = recall(home, day(-3)).notes
     assert [each.kind for each in notes] == ["ended", "ended", "hold"]
-    assert "reversed, for the reason “the video shows depth”" in notes[1].sentence
+    assert "reversed; reason: “the video shows depth”" in notes[1].sentence
 
 
 def test_recall_needs_nothing_and_a_mistake_is_no_error(home):

@@ -45,7 +45,7 @@ def log(context: typer.Context) -> None:
         for title, own in groups.items():
             parts += ["\n".join([f"{title}:", *(f"- {e.sentence}" for e in own)])] * bool(own)
         unread = [
-            f"- Line {line.number}: {line.text}\n  {known.reason}."
+            f"- Line {line.number}, “{line.text}”: {known.reason}."
             + f" This pauses {listed(known.lifts)}." * bool(known.lifts)
             for line, known in standing.looked.unparsed
         ]

@@ -1,6 +1,5 @@
 """Where a draft forgets or contradicts what the coach has committed to."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -88,20 +87,18 @@ def _contradiction(clause: _Clause, notes: list[Note]) -> Breach | None:
             return Breach(sentence, f"It says that {name} is on hold, but: {mend}", mend)
     for note in (each for each in notes if each.kind in ("commitment", "flag")):
         is_undone = phrases.asserts(phrases.UNDOES, text, sentence)
-        is_own_word = phrases.UNDOES.search(note.words)
-        if is_undone and not is_own_word and phrases.speaks_of(note.words, text):
-            if not phrases.REASON.search(sentence):
-                return Breach(sentence, f"It drops {note.about} with no reason.", note.sentence)
+        is_meant = phrases.speaks_of(note.words, text) and not phrases.UNDOES.search(note.words)
+        if is_undone and is_meant and not phrases.REASON.search(sentence):
+            return Breach(sentence, f"It drops {note.about} with no reason.", note.sentence)
     return None
 
 
 def _against_hold(clause: _Clause, holding: list[Note]) -> str | None:
     if phrases.asserts(phrases.IS_OVER, clause.text, clause.sentence):
         return "says that a hold is over"
-    # Below its load, a held lift still rises.
-    if not all(each.may_rise for each in holding):
-        if phrases.asserts(phrases.ADDS_WEIGHT, clause.text, clause.sentence):
-            return "says to add weight"
+    may_rise = all(each.may_rise for each in holding)
+    if not may_rise and phrases.asserts(phrases.ADDS_WEIGHT, clause.text, clause.sentence):
+        return "says to add weight"
     needed = {each.clean[1] for each in holding if each.clean}
     stated = phrases.UNTIL_CLEAN.search(clause.text)
     if stated and needed and len(clause.lifts) == 1 and count_of(stated[1]):
@@ -122,7 +119,7 @@ def _of_loads(
             load = -each.load_kg if most < 0 else each.load_kg
             is_later = phrases.is_after_the_hold(each.sentence, each.load_kg)
             if load > most + NEAR_KG and not is_later:
-                fault = f"It prescribes more than is allowed, and no reason lifts a hold: {note.sentence}"
+                fault = f"It prescribes too much, and no reason lifts a hold: {note.sentence}"
                 yield Breach(each.sentence, fault, note.sentence)
         if not each.gives_reason and not phrases.LIGHT_SET.search(each.sentence):
             standing = standing or load_standing(home, today)

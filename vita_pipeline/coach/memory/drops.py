@@ -34,7 +34,7 @@ def unexplained_drop(standing: Standing, name: str, load_kg: float) -> str | Non
 
 
 def _planned(coach: Coach, key: str) -> list[tuple[date, float]]:
-    """The work sets of the coming days: as they are on the board, or else as the planner has them."""
+    """The coming days' work sets: as they are on the board, or else as the planner has them."""
     situation = coach.situation
     plans = [m.planned for m in situation.history if m.planned and m.outcome == "upcoming"]
     workouts = [(each.date, each.workout) for each in plans]

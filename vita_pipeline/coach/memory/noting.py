@@ -56,7 +56,7 @@ def items_of(standing: Standing) -> list[Item]:
 def quoted(words: str) -> str:
     """No quotation mark inside can end the quotation."""
     short = words if len(words) <= _MOST_CHARS else f"{words[:_MOST_CHARS].rstrip()}..."
-    return f"“{short.translate(str.maketrans('“”', '‘’'))}”"  # noqa: RUF001
+    return f"“{short.translate(str.maketrans('“”', '‘’'))}”"
 
 
 def at_load(standing: Standing, held: Held) -> str:
@@ -87,7 +87,7 @@ def _open_holds(standing: Standing) -> Iterator[Item]:
         if held.note:
             sentence += f", after your note {quoted('; '.join(held.note.concerns).rstrip('.'))}"
         elif hold.reason:
-            sentence += f", for the reason {quoted(hold.reason.rstrip('.'))}"
+            sentence += f"; reason: {quoted(hold.reason.rstrip('.'))}"
         kg = {name: to_kg(held.load, standing.unit)} if held.load is not None else {}
         note = Note(_key(standing, held), f"{sentence}.", "hold", True, f"the hold on {name}")
         is_below = _is_below(standing, held)
@@ -175,7 +175,7 @@ def _ended_items(standing: Standing, before: dict[str, Noted]) -> Iterator[Item]
             yield _ended(key, noted.about, f"its last day was {item.until}")
         elif not item and (closing := closings.get(mark)):
             done = "it was reversed" if closing.text.startswith("Reversed") else "it was closed"
-            why = f", for the reason {quoted(closing.reason)}" if closing.reason else ""
+            why = f"; reason: {quoted(closing.reason)}" if closing.reason else ""
             yield _ended(key, noted.about, done + why)
 
 

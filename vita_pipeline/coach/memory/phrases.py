@@ -16,6 +16,7 @@ _IS = r"(?:is|has|was|['\u2019]s)(?: (?:now|been|already|officially))*"
 CLAUSE = re.compile(
     r"(?i);|[,:] (?!\d)| [-\u2013\u2014]+ |\u2014| (?:but|while|whereas) "
     r"| and (?=(?:add|keep|hold|go|push|increase|raise|bump|leave|move|stay|take)\b)"
+    r"| and (?=(?:[\w()]+ ){1,4}(?:stays|is|remains|holds|goes|moves|rises|progresses)\b)"
 )
 QUOTATION = re.compile(r'“[^”]*”|"[^"]*"')
 OTHER_SUBJECT = _any(
@@ -24,22 +25,25 @@ OTHER_SUBJECT = _any(
 ADDS_WEIGHT = _any(
     rf"(?:add|adding|put on|throw on) (?:[\w.]+ ){{0,3}}?{_WEIGHT}",
     rf"(?:increase|raise|bump|up) (?:up )?(?:[\w']+ ){{0,3}}?{_WEIGHT}",
-    r"(?:go|goes|going|move|moves|moving|step|load|bump|bump it|take it) (?:up|heavier)",
+    r"(?:go|goes|move|moves|step|load|bump|bump it|take it) (?:up|heavier)",
     r"(?:try|lift|use|push) (?:\w+ )?(?:heavier|more weight)",
     r"(?:increase|raise|bump|progress) (?:your|the|it)",
     r"(?:can|may|to|should) (?:now )?(?:progress|increase|rise)|progresses|progression resumes",
     r"(?:go for|attempt|try|chase|test) (?:a |an |your )?(?:new )?(?:PR|PB|max|record)",
 )
 IS_OVER = _any(
-    rf"{_HOLD}\b.{{0,40}}?\b{_IS} (?:over|ended|lifted|done|finished|met|complete|off|released|cleared|gone)",
+    rf"{_HOLD}\b.{{0,40}}?\b{_IS} "
+    r"(?:over|ended|lifted|done|finished|met|complete|off|released|cleared|gone)",
     rf"{_HOLD}\b.{{0,30}}?\b(?:ends|lifts|comes off) (?:today|now)",
-    rf"(?:lift|end|releas|drop|remov|ignor|forget|clear|cancell?|overrid|skip)(?:e|ed|ing)? (?:the|your|that|this) (?:\w+ ){{0,3}}{_HOLD}",
+    rf"(?:lift|end|releas|drop|remov|ignor|forget|clear|cancell?|overrid|skip)(?:e|ed|ing)? "
+    rf"(?:the|your|that|this) (?:\w+ ){{0,3}}{_HOLD}",
     r"no longer (?:on hold|held|paused|capped)|(?:is|are|comes?) (?:now )?off (?:its |the )?hold",
     r"(?:is|are) not (?:on hold|held)|no (?:need to hold|hold on)",
 )
 IS_HELD = _any(
     r"(?:is|are|stays?|remains?|still) (?:still )?(?:on hold|held|paused)",
-    rf"{_HOLD}\b.{{0,40}}?\b(?:stands|remains|continues|still applies|is (?:still )?(?:on|in force|in place|active))",
+    rf"{_HOLD}\b.{{0,40}}?\b(?:stands|remains|continues|still applies"
+    r"|is (?:still )?(?:on|in force|in place|active))",
     r"(?:hold|holding|keep|stay)\b.{0,50}\buntil .{0,20}clean",
 )
 OF_A_HOLD = _any(r"hold\w*|held|stay\w*|keep\w*|kept|remain\w*|cap|capped|paus\w+|clean sessions?")
@@ -52,11 +56,13 @@ _NEGATED = _any(
     r"not|no|never|nor|\w+n['\u2019]t|without|avoid|resist|rather than|instead of|hold off"
 )
 _LATER = _any(
-    r"once|when|if|unless|then|before|will|would|propos\w+|accept\w*",
+    r"once|when|if|unless|then|before|will|would|needs?|takes|away|earns?",
     r"(?:after|until) (?:\w+ ){0,4}?(?:clean|hold|that)",
     r"(?:one|two|three|\d) more clean|another clean",
 )
 _WAITING = _any(r"if|unless|would|propos\w+|accept\w*|injury")
+_EXCEPTED = _any(r"except|apart from|other than|besides|aside from")
+_DONE = _any(r"has|was|now")
 _CONDITION = _any(r"clean|hold (?:ends|is over|has ended|is met|lifts)|after (?:that|the hold)")
 _LOAD = re.compile(r"(\d+(?:\.\d+)?) ?(?:(lb|pound)|kg|kilo)?")
 _SMALL_WORDS = {"the", "and", "for", "with", "your", "you", "this", "that", "each", "every", "from"}
@@ -71,7 +77,12 @@ def asserts(
     if may_wait:
         return not _WAITING.search(sentence)
     is_conditional = _LATER.search(sentence) and _CONDITION.search(sentence)
-    is_denied = pattern is not IS_OVER and _NEGATED.search(found[0])
+    is_denied = _NEGATED.search(found[0]) or _EXCEPTED.search(clause)
+    if pattern is IS_OVER:
+        is_past = _DONE.search(found[0]) and not re.search(
+            r"(?i)\b(?:once|when|if|until)\b", sentence
+        )
+        is_conditional, is_denied = None if is_past else is_conditional, None
     return not (is_conditional or is_denied or re.search(r"(?i)\bpropos", sentence))
 
 

@@ -40,7 +40,7 @@ def as_entries(lines: list[Line]) -> list[str]:
 def _text(standing: Standing, notes: list[Note]) -> str:
     """Where it is too long, the oldest prose goes first, and the text says so."""
     lines, room, kept = recent_lines(standing), _MOST_CHARS, set[int]()
-    for line in sorted(reversed(lines), key=lambda each: labelled(each.text)[0] == "prose"):
+    for line in sorted(lines, key=lambda e: (labelled(e.text)[0] == "prose", -e.number)):
         room -= min(len(line.text), _MOST_OF_A_LINE) + 3
         kept |= {line.number} if room >= 0 else set()
     parts = as_entries([each for each in lines if each.number in kept])

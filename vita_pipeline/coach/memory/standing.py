@@ -1,5 +1,6 @@
 """Where the log's holds stand today, by the planner's own count."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -7,6 +8,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.journal.training_log.index import Index
 from vita_pipeline.journal.training_log.lines import Log
+from vita_pipeline.store.generations import connect, current_generation
 from vita_pipeline.training.planning.core.holds import Held
 from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.gym import converted
@@ -40,6 +42,11 @@ class Standing:
 
 def load_standing(home: Home, today: date) -> Standing:
     """A file with a mistake is among its problems."""
+    with connect(home) if current_generation(home) else nullcontext():  # opened once for all
+        return _load(home, today)
+
+
+def _load(home: Home, today: date) -> Standing:
     problems, coach = list[str](), None
     try:
         loaded = load_situation(home, today)

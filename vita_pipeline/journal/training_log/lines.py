@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
+from pathlib import Path
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import decode_text, refuse_newer
@@ -39,7 +41,7 @@ _MARKS = re.compile(r"^(?:[\s>#+\-\u2013\u2014\u2022\u00b7]|\d{1,2}[.)]\s|\[ ?\]
 _EMPHASIS = re.compile(r"[*`\\]|(?<!\w)_+|_+(?!\w)")
 _DATED = re.compile(r"(\d{4}-\d\d-\d\d)(?:[\s:,\-\u2013\u2014]+(.*))?")
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b")
-_LABELS = re.compile(r"(?i)\b(hold|held|deload|commit\w*|flag|ended|reversed|aside)[\s*_`]*:")
+_LABELS = re.compile(r"(?i)(?<!thres)(hold|held|deload|commit\w*|flag|ended|reversed|aside) ?:")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,7 @@ class Log:
     has_header: bool = False
 
 
+@lru_cache(maxsize=1 << 16)
 def digest(text: str) -> str:
     """Of the words and numbers alone, so that a formatter's changes are no edit."""
     words = re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", text.casefold())
@@ -68,7 +71,8 @@ _HEADER_LINES = {digest(line) for line in HEADER}
 
 def plain(line: str) -> str:
     text = _EMPHASIS.sub("", _STRUCK.sub("", unicodedata.normalize("NFKC", line)))
-    return _MARKS.sub("", " ".join("".join(map(_visible, text)).split()))
+    text = text if text.isprintable() else "".join(map(_visible, text))
+    return _MARKS.sub("", " ".join(text.split()))
 
 
 def _visible(character: str) -> str:
@@ -83,12 +87,17 @@ def defused(words: str) -> str:
 
 
 def read_log(home: Home) -> Log:
-    text = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), _decoded(_content(home)))
+    return _parsed(_content(home), home.training_log)
+
+
+@lru_cache(maxsize=1)  # one plan looks at it several times
+def _parsed(content: bytes, path: Path) -> Log:
+    text = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), _decoded(content))
     lines, days, day, has_header = list[Line](), set[date](), None, False
     for number, raw in enumerate(text.split("\n"), 1):
         line, is_heading = plain(raw), raw.lstrip().startswith("#")
         if found := re.match(r"Log format (\d{1,9})\b", line):
-            refuse_newer(home.training_log, int(found[1]), known=VERSION)
+            refuse_newer(path, int(found[1]), known=VERSION)
             has_header = True
         elif digest(line) not in _HEADER_LINES:
             if dated := _heading(line, is_heading=is_heading):

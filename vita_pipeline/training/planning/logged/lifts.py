@@ -12,7 +12,7 @@ from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.planning.names import Names
 from vita_pipeline.training.planning.pauses import load_holds
 from vita_pipeline.training.planning.programme import load_programme
-from vita_pipeline.training.sessions.mentions import lifts_named
+from vita_pipeline.training.sessions.mentions import lifts_named, names_a_lift
 from vita_pipeline.trends.markdown import listed
 
 _RECENT = timedelta(weeks=8)  # as for an inferred programme
@@ -56,7 +56,10 @@ class Lifts:
 
     def meant(self, words: str) -> str:
         """Raises `ValueError` unless the words are the name of one lift, and nothing more."""
-        words = " ".join(word for word in words.split() if word.lower() not in _FILLERS) or words
+        words = (
+            " ".join(word for word in words.split() if word.lower().strip(":") not in _FILLERS)
+            or words
+        )
         for circle in self._circles:
             if len(found := fitting(words, circle, self.names)) == 1:
                 return found[0]
@@ -95,6 +98,8 @@ def _named(text: str, options: list[str], names: Names) -> list[str]:
             if "," in part:
                 continue
             meant = [name for name in options if bare[name] == part]
+            if not meant and size > 1 and names_a_lift(" ".join(part)):
+                meant = [name for name in options if bare[name][:size] == part]
             is_likely = not meant and size <= 3 and any(part[-1] in own for own in bare.values())
             if is_likely and (name := keys.get(names.key(" ".join(part)))):
                 meant = [name]

@@ -45,11 +45,13 @@ def look(home: Home, today: date, lifts: Lifts) -> Looked:
 
 
 def _compare(home: Home, today: date, lifts: Lifts, before: Index) -> Looked:
-    log, index = read_log(home), before.model_copy(deep=True)
+    log, index = read_log(home), Index.model_validate(before.model_dump())
     reading = Reading(home, today, lifts, before, index.known)
     new, gone = _match(log, index)
     pinned = {digest(each.text): each for each in index.known if each.role == "unparsed"}
-    index.known[:] = [each for each in index.known if each.role != "unparsed"]
+    trimmed = {id(each) for each in gone if each.is_own and each.day not in log.days}
+    gone = [each for each in gone if id(each) not in trimmed]
+    index.known[:] = [e for e in index.known if e.role != "unparsed" and id(e) not in trimmed]
     unread, changed = list[tuple[Line, str]](), set[str]()
     for line in new:
         try:
@@ -59,8 +61,8 @@ def _compare(home: Home, today: date, lifts: Lifts, before: Index) -> Looked:
             continue
         if old and known:
             changed |= {*_NUMBER.findall(known.text)} - {*_NUMBER.findall(old.text)}
-        for each in (gone, index.known):
-            each[:] = [other for other in each if other is not old]
+            for each in (gone, index.known):
+                each[:] = [other for other in each if other is not old]
         index.known += [known] if known else []
     unparsed = []
     for line, problem in unread:

@@ -57,39 +57,11 @@ _EVERYDAY: dict[str, tuple[_Meaning, ...]] = {
     "walk, walked, walking": (("sports", "walking"),),
 }
 # Aliases of markers that, alone in a sentence, are ordinary words or units.
-_ORDINARY = frozenset(
-    [
-        "mg",
-        "kg",
-        "lb",
-        "age",
-        "color",
-        "colour",
-        "blood",
-        "fasting",
-        "total",
-        "free",
-        "mass",
-        "lead",
-        "rest",
-        "max",
-        "heart",
-        "rate",
-        "ratio",
-        "time",
-        "lean",
-        "muscle",
-        "appearance",
-        "volume",
-        "pt",
-        "hr",
-        "min",
-        "sat",
-        "mon",
-        "base",
-        "load",
-    ]
-)
+_ORDINARY = frozenset((
+    "mg", "kg", "lb", "age", "color", "colour", "blood", "fasting", "total", "free", "mass", "lead",
+    "rest", "max", "heart", "rate", "ratio", "time", "lean", "muscle", "appearance", "volume", "pt",
+    "hr", "min", "sat", "mon", "base", "load", "ist", "fit", "band", "bands", "cast", "tap",
+))  # fmt: skip
 _LIFT_WORDS = {"ohp": "overhead press", "rdl": "romanian deadlift", "dl": "deadlift"}
 
 

@@ -9,7 +9,10 @@ from vita_pipeline.claims.language.times import Span, When
 from vita_pipeline.reads.reader import Reader
 from vita_pipeline.reads.subjects import Subjects
 
-_AHEAD = r"should|will|shall|can i|ok(?:ay)? to|do i have to|plan(?:ned)?|next|upcoming|coming|scheduled?|what'?s on|what is on"
+_AHEAD = (
+    r"should|will|shall|can i(?! (?:see|get|have|view))|ok(?:ay)? to|do i have to|plan(?:ned)?|"
+    r"next|upcoming|coming|scheduled?|what'?s on|what is on"
+)
 _PAST = r"did|was|were|went|been|had|last|ago|since"
 _THE_PRESENT = re.compile(r"now|right now|currently|at the moment|so far|ever")
 
@@ -71,7 +74,5 @@ def _times(text: str, today: date) -> tuple[list[When], str]:
 
 
 def _span(when: When, today: date, is_ahead: bool) -> Span | None:
-    if is_ahead and when.ahead:
-        return when.ahead
     span = when.span.shifted(1) if when.is_night and not is_ahead else when.span
     return span if span.first.year >= 1900 and span.last.year < 2200 else None

@@ -5,13 +5,13 @@ import sys
 import textwrap
 from collections.abc import Sequence
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from vita_pipeline.cli.output import note, print_json, print_table, say
 from vita_pipeline.evidence import CitationError, cite
 from vita_pipeline.home import Home
-from vita_pipeline.home.settings import load_settings
+from vita_pipeline.home.settings import Settings, load_settings
 from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.training.gate.conflicts import without_rivals
 from vita_pipeline.training.gate.rows import decision_rows
 from vita_pipeline.training.gate.standing import next_step, provider_title
 
@@ -37,8 +37,12 @@ def print_board(home: Home, decisions: Sequence[Decision], *, as_json: bool) -> 
         note("Something is unproven, and blocks the next plan. `vita sweep` shows the way out.")
     if "accepted" in states:
         note("`vita drain` carries out what you accepted.")
-    if waiting := [row["id"] for row in rows if row["state"] == "proposed"]:
-        note(f"To accept all that waits: vita accept {' '.join(waiting)}")
+    if waiting := [each for each in decisions if each.state == "proposed"]:
+        together, rivals = without_rivals(waiting)
+        what = "all that goes together" if rivals else "all that waits"
+        note(f"To accept {what}: vita accept {' '.join(together)}")
+        for name, rival in rivals.items():
+            note(f"{name} is left out: it and {rival} change the same day, so accept only one.")
         note("`vita reject ID` says no, and `vita board ID` shows one with its history.")
     else:
         note("Nothing waits for your decision. `vita plan` proposes the week.")
@@ -49,11 +53,13 @@ def print_decision(home: Home, decision: Decision, *, as_json: bool) -> None:
     if as_json:
         print_json(row)
         return
-    zone = load_settings(home).zone()
+    settings = load_settings(home)
     _print_card(row)
     _print_field("Hash", [decision.content_hash])
-    _print_field("History", [_step(e, f"{e['state']}, by {e['by']}", zone) for e in row["history"]])
-    _print_field("Receipts", [_step(each, each["outcome"], zone) for each in row["receipts"]])
+    _print_field(
+        "History", [_step(e, f"{e['state']}, by {e['by']}", settings) for e in row["history"]]
+    )
+    _print_field("Receipts", [_step(each, each["outcome"], settings) for each in row["receipts"]])
     if step := next_step(decision):
         note(f"\n{step}")
 
@@ -88,9 +94,9 @@ def _print_field(label: str, texts: Sequence[str]) -> None:
         say(line)
 
 
-def _step(step: dict[str, Any], what: str, zone: ZoneInfo) -> str:
+def _step(step: dict[str, Any], what: str, settings: Settings) -> str:
     words = step.get("reason") or step.get("summary")
-    return f"{step['at'].astimezone(zone):%Y-%m-%d %H:%M}  {what}" + (f": {words}" if words else "")
+    return f"{settings.local(step['at']):%Y-%m-%d %H:%M}  {what}" + (f": {words}" if words else "")
 
 
 def _cited(key: str) -> str:

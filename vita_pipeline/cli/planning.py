@@ -55,7 +55,7 @@ def propose_week(context: typer.Context) -> None:
 
 
 def catch_up(home: Home) -> bool:
-    """Read the files that wait in the home. Whether one of them failed."""
+    """Read the files that wait in the home. Whether a file or a later step failed."""
     from vita_pipeline.cli.building import run_update
     from vita_pipeline.lineage.pending import RECORD, pending_work
     from vita_pipeline.store.generations import current_generation
@@ -66,8 +66,10 @@ def catch_up(home: Home) -> bool:
         return False
     note("Updating the record first.")
     report = run_update(home)
-    if report.has_failed:
+    if any(each.is_new for each in report.failed + report.model_failed):
         note("A file could not be read, so this goes without it. `vita update-trends` says why.")
+    for error in [*report.errors, *(each for view in report.views for each in view.errors)]:
+        note(error)
     return report.has_failed
 
 

@@ -1,5 +1,6 @@
 """From what a reply asks for to changes of the week. The numbers of days are our choices."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -47,27 +48,11 @@ class Actor:
     advice: list[str] = field(default_factory=list)
 
     def __call__(self, week: Reshaper) -> None:
-        reading, travel = self.reading, self.travel
+        reading = self.reading
         for wish in reading.of("usual", "better"):
             self._take_back(week, wish)
         self._refit(week)
-        away = [day for each in reading.of("travel") for day in reading.days_of(each)]
-        others = (reading.days_of(each) for each in reading.of("ill", "short", "tired", "sore"))
-        context = travel.on_the_way or away or next(filter(None, others), [])
-        causes = [each.kind for each in reading.of("travel", "ill", "tired", "sore")]
-        rearranger = Rearranger(week, reading, context, [*causes, ""][0])
-        if travel.on_the_way:
-            self.read_as.append(f"you travel on {spoken(travel.on_the_way)}")
-        steps = {"rest": rearranger.rest, "swap": rearranger.swap, "move": rearranger.move}
-        self.read_as += [steps[each.kind](each) for each in reading.of("rest", "swap", "move")]
-        is_training = bool(reading.of("short", "tired"))
-        for day in (
-            e for e in travel.on_the_way if e not in rearranger.handled and not is_training
-        ):
-            if week.on(day):
-                self.read_as.append(rearranger.elsewhere(day, None))
-            elif day not in week.week or not rearranger.handled:
-                week.apply(asked.Rest(day=day, even_if_free=True, cause=_TRAVEL))
+        context, handled = self._rearrange(week)
         self._assume_no_gym(week)
         acts = {"alarm": self._alarm, "ill": self._ill, "sore": self._sore, "tired": self._tired}
         for wish in reading.of("alarm", "ill", "sore", "tired"):
@@ -75,9 +60,37 @@ class Actor:
         shorts = reading.of("short")
         for wish in [each for each in shorts if each.minutes] or shorts:
             days = reading.days_of(wish) or context or [week.today]
-            self._short(
-                week, wish, [e for e in days if wish.minutes or e not in rearranger.handled]
-            )
+            self._short(week, wish, [e for e in days if wish.minutes or e not in handled])
+
+    def _rearrange(self, week: Reshaper) -> tuple[list[date], set[date]]:
+        """Gives the days that the reply is about, and those whose sessions it has placed."""
+        reading, on_the_way = self.reading, self.travel.on_the_way
+        moves = reading.of("swap", "move")
+        # In "can't train today, move it to Sunday" the first half only says which day.
+        is_linked = any(re.search(r"\b(?:it|that|instead)\b", each.clause) for each in moves)
+        hindered = [e for e in reading.of("rest") if moves and (is_linked or "no" in e.clause)]
+        about = [*reading.of("travel"), *hindered, *reading.of("ill", "short", "tired", "sore")]
+        context = on_the_way or next(filter(None, map(reading.days_of, about)), [])
+        causes = [each.kind for each in reading.of("travel", "ill", "tired", "sore")]
+        placer = Rearranger(
+            week, reading, context or [week.today] * bool(hindered), [*causes, ""][0]
+        )
+        self.read_as += [f"you travel on {spoken(on_the_way)}"] * bool(on_the_way)
+        for wish in (each for each in reading.of("rest", "swap", "move") if each not in hindered):
+            if wish.kind == "rest":
+                self.read_as.append(placer.rest(wish, reading.days_of(wish)))
+            else:
+                self.read_as.append(placer.swap(wish) if wish.kind == "swap" else placer.move(wish))
+        for wish in hindered:
+            days = reading.days_of(wish) or [week.today]
+            if left := [each for each in days if each not in placer.handled]:
+                self.read_as.append(placer.rest(wish, left))
+        for day in [] if reading.of("short", "tired") else on_the_way:
+            if day not in placer.handled and week.on(day):
+                self.read_as.append(placer.elsewhere(day, None))
+            elif day not in week.week or not placer.handled:
+                week.apply(asked.Rest(day=day, even_if_free=True, cause=_TRAVEL))
+        return context, placer.handled
 
     def _days(self, week: Reshaper, wish: Wish, usual: int) -> list[date]:
         """`today` alone says when it is felt, and not when it will be over."""
@@ -114,7 +127,7 @@ class Actor:
         travel = self.travel
         if travel.is_over:
             named = (self.reading.days_of(each) for each in self.reading.of("called_off"))
-            days = tuple(travel.refitted or next(named, []))
+            days = tuple(travel.refitted or next(named, [week.today, week.today + DAY]))
             week.apply(asked.Restore(causes=(_TRAVEL, _TRIP), days=days))
             self.read_as += ["you are not away, so the usual sessions return"]
         elif travel.refitted:
@@ -128,9 +141,9 @@ class Actor:
         for day in days:
             week.apply(asked.OnlyEquipment(day=day, equipment=(), cause=_TRIP))
         if days and not self.reading.of("rest"):
-            done = "so this is planned for none" if week.booked != before else "so tell me"
+            done = ", so this is planned for none" * (week.booked != before)
             self.advice.append(
-                f"You named no equipment, {done}. Reply “hotel gym”, “dumbbells only” or “full "
+                f"You named no equipment{done}. Reply “hotel gym”, “dumbbells only” or “full "
                 f"gym”, or “no training {days[0]} to {days[-1]}”."
             )
 

@@ -11,9 +11,9 @@ from vita_pipeline.coach.dialogue.wording import Unsure, spoken
 from vita_pipeline.training.planning.core.limits import muscles_in
 from vita_pipeline.training.planning.reshaping.applying import Reshaper, named, names_of
 from vita_pipeline.training.planning.reshaping.diary import Booked
-from vita_pipeline.training.planning.reshaping.requests import Move, Rest, SetLift, Swap
+from vita_pipeline.training.planning.reshaping.requests import Move, Rest, SetLift, Sport, Swap
 
-_SPORTS = {
+_SPORTS: dict[Sport, str] = {
     "running": r"runs?|running|jog",
     "cycling": r"rides?|riding|bike|cycling|cycle",
     "strength": r"lift|lifts|lifting|gym|weights|strength",
@@ -31,25 +31,28 @@ class Rearranger:
         self._week, self._reading, self._context, self._cause = week, reading, context, cause
         self.handled: set[date] = set()
 
-    def rest(self, wish: Wish) -> str:
-        week, days = self._week, self._reading.days_of(wish)
-        if days[1:] and re.search("until", " ".join(e.kind for e in self._reading.spans_of(wish))):
-            days = days[:-1] if "@" in wish.clause and not self._context else days
+    def rest(self, wish: Wish, days: list[date]) -> str:
+        """`days` are those that it names."""
+        week = self._week
+        if any(each.kind == "until" for each in self._reading.spans_of(wish)):
+            days = days[:-1] or days  # "rest until Monday" trains on Monday
         if wish.what and (lifts := self._lifts(wish.what, days)):
             for day, name in lifts:
                 week.apply(SetLift(day=day, exercise=name, sets=0, cause=self._cause))
             return f"no {lifts[0][1]} on {spoken([day for day, _ in lifts])}"
-        own = self._named(wish.what, days or self._context) if wish.what else []
-        days = days or [*self._context] or [own[0].day if own else week.today]
-        self.handled |= {*days}
-        if wish.what:
-            own = [each for each in own if each.day in days]
+        days = days or [*self._context]
+        sport = next((s for s, words in _SPORTS.items() if re.fullmatch(words, wish.what)), None)
+        if wish.what and not (sport and days):
+            own = self._named(wish.what, days)
+            own = [each for each in own if days or each.day == own[0].day]
             for each in own:
                 week.apply(Rest(day=each.day, sport=each.workout.sport, cause=self._cause))
             return f"no {names_of(own)} on {spoken(sorted({each.day for each in own}))}"
+        days = days or [week.today]
+        self.handled |= {*days}
         for day in days:
-            week.apply(Rest(day=day, cause=self._cause))
-        return f"rest on {spoken(days)}"
+            week.apply(Rest(day=day, sport=sport, cause=self._cause))
+        return f"{f'no {sport}' if sport else 'rest'} on {spoken(days)}"
 
     def swap(self, wish: Wish) -> str:
         days = self._ends(wish)

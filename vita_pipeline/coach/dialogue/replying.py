@@ -1,5 +1,6 @@
 """Keep a reply, and answer it. Whatever it says, it only ever proposes."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -10,7 +11,6 @@ from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
 from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.coach.dialogue.travelling import Travel, note_travel
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.files import printable
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.board import PERSON
@@ -32,12 +32,12 @@ def reply(home: Home, text: str, *, via: str = "command") -> Replied:
     if not text.strip():
         raise VitaError('The reply is empty. Try `vita reply "only 30 minutes today"`.')
     store_reply(home, text, via)
-    text, today = printable(text).strip(), load_settings(home).today()
+    text, today = re.sub("[\ud800-\udfff]", "\ufffd", text).strip(), load_settings(home).today()
     reading = read_reply(text, today)
     replied = _act(home, text, reading) if reading.wishes else None
     if replied is None or not replied.is_understood:
         replied = _without_rules(home, today, text, reading, replied)
-    if reading.is_alarming:
+    if reading.is_alarming and not (reading.is_question and "clinician" in replied.text):
         return replace(replied, text=f"{wording.ALARM}\n\n{replied.text}")
     return replied
 
@@ -91,7 +91,23 @@ def _plan(home: Home, today: date) -> VitaError | None:
 def _without_rules(
     home: Home, today: date, text: str, reading: Reading, unsure: Replied | None
 ) -> Replied:
-    if reading.decides and not (reading.is_question or unsure):
+    """`unsure` is what the rules would ask back."""
+    if reading.is_question and not unsure:
+        from vita_pipeline.coach.dialogue.answering import answer
+
+        return Replied(answer(home, text).text)
+    if reading.decides and not unsure:
         return Replied(f"{wording.CANNOT_DECIDE} {wording.KEPT}")
     doubt = reading.doubt or "I did not understand that."
-    return unsure or Replied(f"{doubt} {wording.KEPT}\n{wording.EXAMPLES}", is_understood=False)
+    by_rules = unsure.text if unsure else f"{doubt} {wording.KEPT}\n{wording.EXAMPLES}"
+    settings = load_settings(home)
+    if reading.is_alarming or not settings.model.enabled or settings.coach.mode == "rules":
+        return Replied(wording.KEPT if reading.is_alarming else by_rules, is_understood=False)
+    from vita_pipeline.coach.dialogue.referring import refer
+
+    said, fell_back, decisions = refer(home, today, text)
+    if decisions and not said:
+        by_rules = "Your words are kept. Before it stopped, the model made a proposal."
+    lines = [said] if said else [by_rules, *fell_back]
+    lines += ["", wording.describe_proposal(decisions)] if decisions else []
+    return Replied("\n".join(lines), decisions, is_understood=bool(said))

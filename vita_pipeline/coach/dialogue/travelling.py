@@ -1,5 +1,6 @@
 """Write down the trip that a reply tells of. Only the rules' reading of the person comes here."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -14,6 +15,7 @@ from vita_pipeline.home.settings import load_settings
 from vita_pipeline.home.trips import Trip, load_trips
 from vita_pipeline.trends.markdown import listed
 
+_TODAY = re.compile("travel|fl[yi]|road|plane|train|transit|driving|away")  # if no day is named
 _OWN_BIKE = "your bike"  # at home, a closed gym stops no ride
 _MOST_TRAVEL_DAYS = 2  # Our choice: more days away are a stay, on which one can train.
 _UNDO = "To undo it, reply “not travelling after all”, or edit profile/trips.toml."
@@ -58,14 +60,12 @@ def _begin(
     kits = _equipment_by_days(reading)
     days = days or next((own for own, _ in kits if own), [])
     equipment = next((kit for own, kit in kits if own in ([], days)), None)
-    if not days and place:
-        travel.said.append(
-            f"For how long? Reply like “in {place.name} until Friday”, and I will follow its "
-            "time zone and your equipment."
-        )
+    if not days and (place or not any(_TODAY.search(e.clause) for e in reading.of("travel"))):
+        where = f"in {place.name}" if place else "away"
+        travel.said.append(f"On which days? Reply like “{where} Monday to Friday, hotel gym”.")
         return
     days = days or [reading.today]
-    is_stay = len(days) > (1 if place else _MOST_TRAVEL_DAYS) and len(days) > len(days[:1])
+    is_stay = len(days) > (1 if place else _MOST_TRAVEL_DAYS)
     is_whole = (days[-1] - days[0]).days == len(days) - 1
     is_in = bool(place) and any(" in " in f" {e.clause}" for e in reading.of("travel"))
     if not ((is_stay and is_whole) or equipment is not None or is_in):
@@ -90,10 +90,10 @@ def _stay(home: Home, today: date, new: Trip, place: Place | None, travel: Trave
         if each.first <= new.last and new.first <= each.last
         if place is None or each.place in (None, place.name)
     ][-1:]
-    told = {"place": place.name, "timezone": place.timezone} if place else {}
+    told: dict[str, object] = {"place": place.name, "timezone": place.timezone} if place else {}
     for old in same:
         told = {"place": old.place, "timezone": old.timezone} | told
-        told |= {"equipment": old.equipment} if new.equipment is None else {}  # type: ignore[dict-item]
+        told |= {"equipment": old.equipment} if new.equipment is None else {}
         travel.refitted += between(max(old.first, today), old.last)
     new = new.model_copy(update=told)
     change_trips(home, {old: _ended(home, old, today) for old in same}, [new])

@@ -56,6 +56,31 @@ def find_conflict(ledger: sqlite3.Connection, decision: Decision, today: dt.date
     return None
 
 
+def without_rivals(waiting: Sequence[Decision]) -> tuple[list[str], dict[str, str]]:
+    """The ids that can be accepted at once, and for each of the others, the one that excludes it.
+
+    What was asked for counts before what was only planned, and a newer one before an older.
+    """
+    kept, rivals = list[Decision](), dict[str, str]()
+    newest = sorted(waiting, key=lambda each: each.history[0].at)[::-1]
+    for decision in sorted(newest, key=lambda each: each.history[0].by != "person"):
+        if rival := next((each for each in kept if _exclude(each, decision)), None):
+            rivals[decision.id] = rival.id
+        else:
+            kept.append(decision)
+    return [each.id for each in waiting if each.id not in rivals], rivals
+
+
+def _exclude(one: Decision, other: Decision) -> bool:
+    """Whether `find_conflict` would stop one of the two once the other is accepted."""
+    if {*removes_of(one)} & {*removes_of(other)}:
+        return True
+    pairs = (one, other), (other, one)
+    if any(a.id in b.history[0].detail.get("with", ()) for a, b in pairs):
+        return False
+    return any(put.date in days_of(b.proposal) for a, b in pairs for put in puts_of(a))
+
+
 def leftovers(
     ledger: sqlite3.Connection, removes: Sequence[Remove], today: dt.date
 ) -> list[Remove]:

@@ -4,6 +4,7 @@ A provider's record is all that a read-back sees, so nothing here says that a wa
 """
 
 from collections.abc import Mapping
+from datetime import date
 
 from adapter.protocol import Put
 from vita_pipeline.home.settings import Person
@@ -100,11 +101,19 @@ def describe_content(
     write = device_write(decision)
     if write is None:
         return decision.proposal.after
-    lines = []
+    parts = []
     for change in write.changes:
         if isinstance(change, Put):
-            lines += lines_of(change.workout, person, change.date)
+            parts.append((change.date, lines_of(change.workout, person, change.date)))
             continue
         gone = next(p for p in puts_of(others[change.decision]) if p.place == change.place)
-        lines.append(f"{change.date:%a} {change.date}: remove {gone.workout.name} ({gone.id})")
-    return lines
+        removal = f"{change.date:%a} {change.date}: remove {gone.workout.name} ({gone.id})"
+        parts.append((change.date, [removal]))
+    if (gaps := decision.proposal.basis.get("gaps")) is not None:  # a reshaped week, day by day
+        for day in {date.fromisoformat(each[0]) for each in gaps} - {day for day, _ in parts}:
+            names = [name for written, _, name, _ in gaps if name and written == str(day)]
+            parts.append(
+                (day, [f"{day:%a} {day}: {'no ' + ', '.join(names) if names else 'free'}"])
+            )
+        parts.sort(key=lambda each: each[0])
+    return [line for _, lines in parts for line in lines]

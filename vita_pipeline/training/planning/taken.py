@@ -13,6 +13,7 @@ from vita_pipeline.training.gate.calendar import (
     standing,
 )
 from vita_pipeline.training.model import Planned
+from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.loading import Loaded
 
 PLANNER = "planner"
@@ -31,6 +32,21 @@ class Taken:
 def places_in(decision: Decision, key: str) -> set[tuple[date, str]]:
     """The days and sports that it has `freed` of sessions, or `reopened` for them."""
     return {(date.fromisoformat(day), sport) for day, sport in decision.proposal.basis.get(key, ())}
+
+
+def find_outrun(loaded: Loaded, coach: Coach) -> list[str]:
+    """The coach's open proposals that a hold or an injury has overtaken. The person's stay."""
+
+    def is_outrun(put: Planned) -> bool:
+        session = loaded.situation.programme.named(put.basis.get("session"))
+        draft, before = session and coach.draft(session, put.date), put.basis.get("grounds")
+        if not draft or not before:
+            return False
+        return any(before.get(name) != draft.grounds.get(name) for name in ("holds", "injuries"))
+
+    waiting = (each for each in loaded.decisions if each.state == "proposed")
+    others = (each for each in waiting if each.history[0].by not in (PLANNER, PERSON))
+    return [each.id for each in others if any(map(is_outrun, puts_of(each)))]
 
 
 def find_taken(loaded: Loaded) -> Taken:

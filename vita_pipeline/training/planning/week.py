@@ -1,7 +1,7 @@
 """Plan the coming seven days, and put them on the board."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache, partial
 
@@ -40,7 +40,7 @@ def plan_week(home: Home, today: date) -> Week:
     from vita_pipeline.training.planning.remarks import remarks_on
     from vita_pipeline.training.planning.reshaping.edits import again
     from vita_pipeline.training.planning.suggestions import suggest
-    from vita_pipeline.training.planning.taken import PLANNER, find_taken
+    from vita_pipeline.training.planning.taken import PLANNER, find_outrun, find_taken
 
     with planning_lock(home):
         sweep.refuse_if_unproven(home)
@@ -48,7 +48,11 @@ def plan_week(home: Home, today: date) -> Week:
         if (loaded := load_situation(home, today)) is None:
             mark_built(home, _STAMP, fingerprint(inputs, ledger_position(home)))
             return Week(has_programme=False, remarks=[NO_PROGRAMME])
-        taken, coach = find_taken(loaded), Coach(loaded.situation)
+        coach = Coach(loaded.situation)
+        if outrun := find_outrun(loaded, coach):
+            gone = {each.id: each for each in board.supersede(home, outrun)}
+            loaded = replace(loaded, decisions=[gone.get(e.id, e) for e in loaded.decisions])
+        taken = find_taken(loaded)
         edits = {(e.date, e.basis["session"]): e.basis.get("edits") for e in taken.standing}
         edited = (
             again(each, own, coach) if (own := edits.get((each.date, each.session))) else each

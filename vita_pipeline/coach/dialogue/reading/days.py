@@ -36,9 +36,11 @@ _SPAN = re.compile(
     rf"|(?:until|through) (?P<until>{_ONE}|next week|the weekend|(?:the )?end of (?:the )?week)"
     r"|(?:for )?(?:the )?(?:next |coming |another )?(?P<count>\d+|an?|another) (?:more )?"
     r"(?P<unit>day|night|week)s?(?! ago| later| earlier)"
-    r"|(?P<which>this|next|last|the|all|the whole|(?:the )?rest of (?:the|this)) (?P<what>week(?:end)?)"
+    r"|(?P<which>this|next|last|the|all|the whole|(?:the )?rest of (?:the|this))"
+    r" (?P<what>week(?:end)?)"
     r")\b"
 )
+_SINCE = re.compile(rf"\bsince (?:{_ONE}|(?:last|the) week(?:end)?)\b")
 
 
 class UnclearDay(ValueError):
@@ -62,7 +64,7 @@ def mark_days(text: str, today: date) -> tuple[str, list[Span]]:
         return f"@{len(spans) - 1}@"
 
     try:
-        return _SPAN.sub(mark, text.replace("@", " at ")), spans
+        return _SPAN.sub(mark, _SINCE.sub("still", text.replace("@", " at "))), spans
     except OverflowError:
         raise UnclearDay("that is too far away") from None
 

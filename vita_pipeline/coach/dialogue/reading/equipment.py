@@ -15,13 +15,15 @@ _ITEMS = {
 }
 _USUAL = ("a barbell", "dumbbells", "machines", "cables", "a pull-up bar")
 _NONE = re.compile(
-    r"\b(?:no|without(?: an?| any)?|not have(?: an?| any)?|(?:no|not have) access to(?: an?| the| any)?)"
+    r"\b(?:no|without(?: an?| any)?|not have(?: an?| any)?"
+    r"|(?:no|not have) access to(?: an?| the| any)?)"
     r" (?:hotel )?(?:gym|equipment|weights|kit)\b"
     r"|\bgym(?:'s| is| will be)? (?:closed|shut)|\bbodyweight(?! (?:is|was|up|down|of|\d))"
     r"|\b(?:only|just) (?:a |my |the )?hotel room"
 )
 _FULL = re.compile(
-    r"\b(?:full|proper|real|commercial|normal|usual|good|big) gym|\bhave (?:a gym|gym access)|gym(?: is)? open again"
+    r"\b(?:full|proper|real|commercial|normal|usual|good|big) gym"
+    r"|\bhave (?:a gym|gym access)|gym(?: is)? open again"
 )
 _HOTEL = re.compile(r"\bhotel(?:'s| has an?| with an?)? (?:\w+ )?(?:gym|fitness)")
 _AT_HAND = re.compile(

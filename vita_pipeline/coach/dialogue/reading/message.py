@@ -24,10 +24,12 @@ from vita_pipeline.coach.dialogue.reading.wishes import (
     read_clause,
 )
 
+_REQUESTS = ("swap", "move", "rest", "short")
 _LONGEST = 2000  # letters; a longer text is a pasted one, and no reply
 _SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\d))+[.!?]*")
 _CLAUSE = re.compile(
-    r"[,;:()+]| - |\b(?:and(?! tired of)|but|so(?! (?:tired|sore|well|good|great|much|busy|sick|ill))"
+    r"[,;:()+]| - |\b(?:and(?! tired of)|but"
+    r"|so(?! (?:tired|sore|well|good|great|much|busy|sick|ill))"
     r"|because(?: of)?|due to|then|also|though|since(?! @)|as(?= i\b))\b"
 )
 
@@ -37,6 +39,7 @@ class Reading:
     today: date
     wishes: list[Wish] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
+    loose: list[str] = field(default_factory=list)  # marks of days, in clauses that ask nothing
     has_more: bool = False  # some of its words asked for nothing
     is_question: bool = False
     decides: bool = False  # it tries to accept or reject
@@ -47,7 +50,10 @@ class Reading:
         return [each for each in self.wishes if each.kind in kinds]
 
     def spans_of(self, wish: Wish) -> list[Span]:
-        return [self.spans[int(each)] for each in MARK.findall(wish.clause)]
+        clause = wish.clause
+        if wish.kind in ("sore", "tired"):  # "sore from Monday" names the cause
+            clause = re.sub(r"\b(?:from|after) @\d+@", "", clause)
+        return [self.spans[int(each)] for each in MARK.findall(clause)]
 
     def days_of(self, wish: Wish) -> list[date]:
         """Those that have not passed."""
@@ -64,6 +70,7 @@ def read_reply(text: str, today: date) -> Reading:
         marked, reading.spans = mark_days(re.sub(r"\b(?:10|[0-9])/10\b", "", plain), today)
         for sentence in _SENTENCE.findall(marked):
             _read_sentence(sentence.strip(), reading)
+        reading.wishes = [_with_loose_days(each, reading) for each in reading.wishes]
         reading.wishes = [each for each in reading.wishes if not _has_passed(each, reading)]
     except UnclearDay as unclear:
         reading.wishes, reading.doubt = [], f"I am not sure of the day: {unclear}."
@@ -81,13 +88,15 @@ def _read_sentence(sentence: str, reading: Reading) -> None:
     reading.decides |= any(words.DECIDES.match(each) for each in clauses)
     clauses = [each for each in clauses if not words.DECIDES.match(each)]
     is_asking = any(words.QUESTION.match(e) and not words.POLITE.match(e) for e in clauses)
-    wishes, has_more = _read_clauses(clauses, reading)
-    is_request = any(each.kind in ("swap", "move", "rest", "short") for each in wishes)
+    wishes, has_more = _read_clauses(clauses, sentence, reading)
+    is_request = any(
+        each.kind in _REQUESTS or is_said(words.LIGHTER, each.clause) for each in wishes
+    )
     is_polite = is_request and any(map(words.POLITE.match, clauses))
     if is_asking and (sentence.endswith("?") or not wishes or words.QUESTION.match(clauses[0])):
         reading.is_question = True
         asking = next((n for n, each in enumerate(clauses) if words.QUESTION.match(each)), 0)
-        reading.wishes += _read_clauses(clauses[:asking], reading)[0]
+        reading.wishes += _read_clauses(clauses[:asking], sentence, reading)[0]
     elif sentence.endswith("?") and not is_request:
         reading.is_question = True
     elif wishes and words.IS_UNSURE.search(sentence) and not (is_polite and "maybe" in sentence):
@@ -97,7 +106,7 @@ def _read_sentence(sentence: str, reading: Reading) -> None:
         reading.has_more |= has_more
 
 
-def _read_clauses(clauses: list[str], reading: Reading) -> tuple[list[Wish], bool]:
+def _read_clauses(clauses: list[str], sentence: str, reading: Reading) -> tuple[list[Wish], bool]:
     """A clause of days or parts of the body alone goes with the one before, or else the next."""
     joined, waiting = list[str](), ""
     for clause in clauses:
@@ -108,9 +117,10 @@ def _read_clauses(clauses: list[str], reading: Reading) -> tuple[list[Wish], boo
         elif "travel" in kinds and (other := leading_place(clause)) and last[0].place:
             is_same = other.timezone == last[0].place.timezone
             is_wider = other.timezone is None and other.name not in ("Texas", "Georgia", "Florida")
-            marks = " ".join(each[0] for each in MARK.finditer(clause))
-            joined[-1] += f" {marks}" if is_same or is_wider else f" in {clause}"
-        elif read_clause(clause) or not _is_bare(clause, kinds):
+            joined[-1] += f" {clause}" if is_same or is_wider else f" in {clause}"
+        elif read_clause(clause) or not _is_bare(
+            clause, kinds if f"and {clause}" in sentence else set()
+        ):
             joined.append(f"{waiting} {clause}".strip())
             waiting = ""
         elif last and (not parts_in(clause) or kinds & {"sore", "better", "swap"}):
@@ -118,11 +128,13 @@ def _read_clauses(clauses: list[str], reading: Reading) -> tuple[list[Wish], boo
         else:
             waiting += f" {clause} and"
     read = [(each, read_clause(each)) for each in joined]
+    reading.loose += [m[0] for each, own in read if not own for m in MARK.finditer(each)]
     has_more = any(leftover(each) for each, own in [*read, (waiting, [])] if not own)
     return [wish for _, own in read for wish in own], has_more
 
 
 def _is_bare(clause: str, before: set[Kind]) -> bool:
+    """`before` is what the clause asks for that it is joined to by `and`."""
     rest = leftover(
         re.sub(r"\b(?:left|right|both|starting|leaving|only)\b", "", words.PART.sub("", clause))
     )
@@ -150,6 +162,17 @@ def _end_before(clause: str, joined: list[str], reading: Reading) -> None:
         joined[(lasting or [0])[0]] += mark
     else:
         reading.wishes[0] = replace(reading.wishes[0], clause=reading.wishes[0].clause + mark)
+
+
+def _with_loose_days(wish: Wish, reading: Reading) -> Wish:
+    """In `wedding on Saturday, skip it`, the day is in the half that asks for nothing."""
+    if wish.kind in ("move", "swap"):
+        marks = reading.loose[-1:] if re.search(r"\b(?:it|that)\b", wish.clause) else []
+    elif wish.kind in ("rest", "short", "equipment") and not MARK.search(wish.clause):
+        marks = [e for e in reading.loose if reading.spans[int(e.strip("@"))].last >= reading.today]
+    else:
+        marks = []
+    return replace(wish, clause=" ".join([*marks, wish.clause]))
 
 
 def _has_passed(wish: Wish, reading: Reading) -> bool:

@@ -6,7 +6,8 @@ from functools import cache
 from importlib.resources import files
 
 _MORE = {
-    "America/Los_Angeles": "LA, SF, San Francisco, San Diego, Seattle, Las Vegas, Vegas, California",
+    "America/Los_Angeles": "LA, SF, San Francisco, San Diego, Seattle, Las Vegas, Vegas, "
+    "California",
     "America/New_York": "NYC, NY, Boston, Washington DC, DC, Miami, Atlanta, Philadelphia, Orlando",
     "America/Chicago": "Dallas, Houston, Austin, New Orleans, Minneapolis, Nashville",
     "America/Denver": "Colorado, Salt Lake City, Utah",
@@ -46,7 +47,9 @@ _MORE = {
     "Cordoba, Merida, San Juan, San Jose, Portland, Jersey",
 }
 _OTHER_WORDS = ("center", "christmas", "easter", "wake", "reunion", "midway", "resolute", "oral")
-_AFTER = re.compile(r"\b(?:in|to|visiting|zone(?: is)?|on(?= \w+ time)) (?=(the )?([a-z][a-z -]*))")
+_AFTER = re.compile(
+    r"\b(?:in|to|visiting|(?:leav\w+|head\w+|off) for|zone(?: is)?|on(?= \w+ time)) (?=(the )?([a-z][a-z -]*))"
+)
 _IANA = re.compile(r"\b[a-z]+(?:/[a-z_+\d-]+){1,2}|\butc\b(?! ?[+-])")
 
 
@@ -71,7 +74,8 @@ def find_place(clause: str) -> Place | None:
 
 def leading_place(clause: str) -> Place | None:
     """As in `Tokyo Mon to Fri`, or the `Texas` of `Paris, Texas`."""
-    return _places().get(" ".join(re.sub(r"@\d+@|\b(?:from|trip|time)\b", "", clause).split()))
+    head = re.split(r"@|\b(?:from|trip|time|for|with)\b", clause)[0]
+    return _places().get(head.strip())
 
 
 @cache

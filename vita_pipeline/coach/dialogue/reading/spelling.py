@@ -11,11 +11,14 @@ _VERBS = (
 _SPELLINGS = {
     r"i'?m": "i am",
     r"i've|ive": "i have",
-    rf"i'll|(?<!am )(?<!feel )(?<!feeling )(?<!still )ill(?= (?:{_VERBS})\b(?! today$| day))": "i will",
+    rf"i'll|(?<!am )(?<!feel )(?<!feeling )(?<!still )ill(?= (?:{_VERBS})\b(?! day))": "i will",
     r"can'?t|cannot|unable to|not able to|won'?t be able to": "can not",
     r"won'?t": "will not",
     r"(do|does|did|is|are|was|were|have|has|could|should|would)n'?t": r"\1 not",
     r"(it|that|what|there|how)'s": r"\1 is",
+    r"(\w+)(?<!day)(?<!row)'s(?= (?:better|fine|ok|off|sore|cancel+ed|been|gone|still|a bit)\b)": (
+        r"\1 is"
+    ),
     r"let'?s": "please",
     r"pl[sz]": "please",
     r"anymore": "any more",
@@ -57,6 +60,8 @@ _SPELLINGS = {
     r"fifty": "50",
     r"(?:a )?couple(?: of)?": "2",
     r"(?:a )?few(?= (?:more )?days)": "3",
+    r"(busy|hectic|crazy) week": r"busy this week",
+    r"(?<=min |ins |tes )(?:a|per|each) day": "",
     r"a fortnight": "2 weeks",
 } | {
     rf"{word}(?= (?:more )?(?:day|week|night|hour|min))": str(n)
@@ -94,6 +99,7 @@ def tidy(text: str) -> str:
     plain = re.sub(r"\s*(?:<->|<>|\u2194|\u21c4)\s*", " <> ", plain)
     plain = re.sub(r"\s*(?:-+>|=>|\u2192)\s*", " to ", plain)
     plain = re.sub(r"[\u2010-\u2015]", "-", plain).replace("&", " and ")
+    plain = re.sub(r"(?<=\d)\.\.(?=\d)", " to ", plain)
     plain = re.sub(r"\bw/(?!o\b)", "with ", plain)
     plain = re.sub(
         r"\b(mon|tues?|weds?|thu|thurs?|fri|sat|mins?)\.(?= (?:to|and|-|with)\b)", r"\1", plain

@@ -125,6 +125,9 @@ def _of_time(clause: str) -> list[Wish]:
         is_limit = words.AT_MOST.search(clause) and not re.search(
             r"sle[ep]|flight|drive|ran\b|walk|rode|done|finished|rest|late\b|not have \d", clause
         )
+        is_limit = is_limit and not re.search(
+            rf"\ban? {re.escape(found[0])} (?!window|slot)", clause
+        )
         if (is_short or is_limit or not rest.strip()) and 5 <= minutes <= 240:
             return [Wish("short", clause, minutes=minutes)]
     return [Wish("short", clause)] * is_short
@@ -141,9 +144,10 @@ def _of_sessions(clause: str, *, is_explained: bool) -> list[Wish]:
             continue
         if words.NOT.search(clause, 0, found.start()) or words.IS_PAST.search(clause):
             return []
-        if found[0] == "no time" and words.MINUTES.search(clause):
+        if found[0].endswith("time") and words.MINUTES.search(clause):
             return []
         before, after = clause[: found.start()], pattern.sub(" ", clause[found.end() :])
+        after = re.sub(r"\bto the gym\b", "", after)
         if not is_explained:
             return [Wish(kind, clause, what=leftover(f"{before} {after}"))]
         # As in "too tired to train" or "sick skip today": the other words give the reason.

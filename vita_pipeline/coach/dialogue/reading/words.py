@@ -9,9 +9,10 @@ _VERY = r"(?:(?:so|too|very|that|really|quite|at_all)_)?"
 ALARMING = any_of(rf"""
     chest_(?:pains?|pressure|tightness|discomfort) tight_chest heart_attack stroke seizures?
     chest_(?:\w+_){{0,3}}?(?:hurts?|hurting|painful|tight)
-    (?:pains?|pressure|tight\w*)_(?:in|across|on)_{_MY}chest faint(?:ed|ing|s)?(?!_(?:ache|pain|sore))
-    (?:pass|black)(?:ed|ing)?_out blackouts? collapsed unconscious palpitations?
-    short(?:ness)?_of_breath breathless\w* (?:trouble|difficulty|problems?)_breathing
+    (?:pains?|pressure|tight\w*)_(?:in|across|on)_{_MY}chest
+    faint(?:ed|ing|s)?(?!_(?:ache|pain|sore)) (?:pass|black)(?:ed|ing)?_out blackouts? collapsed
+    unconscious palpitations? short(?:ness)?_of_breath breathless\w*
+    (?:trouble|difficulty|problems?)_breathing
     (?:can_not|hard_to|struggling_to|barely|hardly)_breathe? slurr\w+ concuss\w+ hit_my_head
     irregular_(?:heart\w*|pulse) heart_(?:is_|was_|keeps_)?(?:racing|skipping|fluttering)
     (?:cough|vomit|pee|throw)\w*_(?:up_)?blood blood_in_{_MY}(?:urine|stool|pee) worst_headache
@@ -20,22 +21,25 @@ ALARMING = any_of(rf"""
 """)
 ILL = any_of(rf"""
     ill(?:ness)? sick(?:ness)?(?!_(?:of|and_tired)) unwell poorly(?<!slept\spoorly) flu manflu covid
-    fever(?:ish)? (?:a|bad|head|chest|stinking|nasty|my|this|with)_cold(?!_(?:day|morning|shower|plunge|one))
-    ^cold$ cough(?:ing)? sore_throat throat_(?:is_)?(?:\w+_)?(?:sore|hurts|scratchy) under_the_weather
-    (?:coming|came|come|going)_down_with (?:stomach|tummy)_(?:bug|ache|flu) (?:caught|got|have)_a_bug
-    food_poisoning vomit\w* throwing_up threw_up diarrh\w+ nause\w+ migraine infection virus sniffles
-    (?:runny|blocked|stuffy)_nose congested bronchitis sinusitis tonsillitis strep upset_stomach
-    (?:a|high)_temperature not_(?:feel(?:ing)?_)?{_VERY}well(?<!sleep\swell)$
-    not_feel(?:ing)?_{_VERY}well
+    fever(?:ish)?
+    (?:a|bad|head|chest|stinking|nasty|my|this|with)_cold(?!_(?:day|morning|shower|plunge|one))
+    ^cold$ cough(?:ing)? sore_throat throat_(?:is_)?(?:\w+_)?(?:sore|hurts|scratchy)
+    under_the_weather (?:coming|came|come|going)_down_with (?:stomach|tummy)_(?:bug|ache|flu)
+    (?:caught|got|have)_a_bug food_poisoning vomit\w* throwing_up threw_up diarrh\w+ nause\w+
+    migraine infection virus sniffles (?:runny|blocked|stuffy)_nose congested bronchitis sinusitis
+    tonsillitis strep upset_stomach (?:a|high)_temperature
+    not_(?:feel(?:ing)?_)?{_VERY}well(?<!sleep\swell)$ not_feel(?:ing)?_{_VERY}well
 """)
 TIRED = any_of(rf"""
-    tired(?!_of) exhausted knackered shattered wiped(?:_out)? drained fatigued? sleepy worn_out wrecked
-    run_?down burn(?:t|ed)_out hung_?over hangover jet_?lag(?:ged)? (?:no|low|zero)_(?:on_)?energy
+    tired(?!_of) exhausted knackered shattered wiped(?:_out)? drained fatigued? sleepy worn_out
+    wrecked run_?down burn(?:t|ed)_out hung_?over hangover jet_?lag(?:ged)?
+    (?:no|low|zero)_(?:on_)?energy
     (?:slept|sleep(?:ing)?)_(?:was_)?{_VERY}(?:bad(?:ly)?|poor(?:ly)?|terribl[ey]|awful(?:ly)?|little)
     (?:bad|poor|rough|terrible|awful|short|sleepless)_(?:night|sleep) (?:no|little)_sleep stressed
     (?:not|barely|hardly)_(?:get_(?:much_|any_)?)?(?:sleep|slept) up_all_night headache sluggish
-    (?:slept|got)_(?:only_|just_)?[1-5]_?h\w*(?<!got\s\d\shours)(?<!got\s\d\shour) [1-5]_?h\w*_(?:of_)?sleep
-    feel(?:ing)?_{_VERY}(?:flat|rough|awful|terrible|weak|beat)
+    (?:slept|got)_(?:only_|just_)?[1-5]_?h\w*(?<!got\s\d\shours)(?<!got\s\d\shour)
+    [1-5]_?h\w*_(?:of_)?sleep
+    feel(?:ing)?_{_VERY}(?:flat|rough|awful|terrible|weak|beat|off|like_(?:crap|shit))
     not_feel(?:ing)?_{_VERY}(?:great|good|it|100) legs_(?:are_|feel_)?(?:heavy|dead) heavy_legs
 """)
 LIGHTER = any_of(r"""
@@ -72,8 +76,8 @@ CALLED_OFF = any_of(r"""
 """)
 TRAVEL = any_of(r"""
     travel\w* trip flying flights? fly(?=_(?:to|out|home|back|on|@)) on_the_road out_of_town abroad
-    (?<!right\s)(?<!went\s)(?<!gone\s)(?<!go\s)(?<!straight\s)away holidays? vacation conference
-    on_a_(?:plane|train) driving_(?:all_day|to) in_transit
+    (?<!right\s)(?<!went\s)(?<!gone\s)(?<!go\s)(?<!far\s)away(?!_from_(?!home|@)) holidays? vacation
+    conference on_a_(?:plane|train) driving_(?:all_day|to) in_transit
 """)
 RETURN = re.compile(
     r"(?:(?:i am|i will be|will be|flying|fly|coming|getting|get) )?"
@@ -81,20 +85,22 @@ RETURN = re.compile(
 )
 SHORT = any_of(r"""
     short_(?:of|on)_time (?:pressed|pushed|strapped|tight)_(?:for|on)_time (?:limited|little)_time
-    not_(?:have_|got_)?(?:much|enough|a_lot_of)_time time_is_(?:tight|short) in_a_(?:rush|hurry) busy
-    (?:quick|short|shorter)_(?:one|session|workout) (?:keep|make)_it_(?:short|quick)\w* shorten
+    not_(?:have_|got_)?(?:much|enough|a_lot_of)_time time_is_(?:tight|short) in_a_(?:rush|hurry)
+    busy (?:quick|short|shorter)_(?:one|session|workout) (?:keep|make)_it_(?:short|quick)\w* shorten
     time_crunch(?:ed)? swamped running_late
 """)
 MINUTES = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?) ?-?(?:(m|mins?|minutes?|')|h|hrs?|hours?)(?!\w)")
 AT_MOST = any_of(
-    r"only just have got max(?:imum)? most tops limit\w* cut keep make spare under fit"
+    r"only just have got max(?:imum)? most tops limit\w* cut keep make spare under less_than"
 )
 _TRAIN = r"(?:train(?:ing)?|work(?:ing)?_?out|exercis\w+|run(?:ning)?|rid(?:e|ing)|lift(?:ing)?)"
 REST = any_of(rf"""
-    skip(?:ping)? rest(?:ing)?(?!_(?:of|between|time|period|heart|hr|pulse)) days?_off cancel drop remove
-    (?:take|taking|need|want|have)_(?=@\d+@(?:_and_@\d+@)?_off) (?<=@\s)off$ ^off(?=_@) scrap
+    skip(?:ping)? rest(?:ing)?(?!_(?:of|between|time|period|heart|hr|pulse)) days?_off cancel drop
+    remove (?:take|taking|need|want|have)_(?=@\d+@(?:_and_@\d+@)?_off) (?<=@\s)off$ ^off(?=_@) scrap
     (?:no|not|can_not|will_not)_(?:be_|going_to_|want_to_)?(?={_TRAIN}\b) no_(?=workouts?|sessions?)
-    can_not_(?:make|do|go|get) no_time (?:will|going_to|have_to)_miss sit(?:ting)?_(?=@\d+@_out)
+    (?:can|will)_not_(?:make|do|go|get) not_have_(?:the_|any_)?time does_not_work
+    no_(?=deadlift|squat|bench|press|rows|pull) no_time (?:will|going_to|have_to)_miss
+    sit(?:ting)?_(?=@\d+@_out)
 """)
 SWAP = re.compile(r"\b(?:swap(?:ping)?|swop|sawp|switch(?:ing)?|exchange|flip|trade)\b|<>")
 MOVE = any_of(r"""
@@ -103,23 +109,24 @@ MOVE = any_of(r"""
 """)
 # What may stand beside a verb without naming a session or a lift.
 FILLER = any_of(r"""
-    i am is are be will would can could you we please just need needs want like rather prefer to the a
-    my it its that this them of on for with and from instead day days session sessions workout workouts
-    work out working train training exercise exercising have has got gotta going think so now then
-    ok okay hi hey hello coach thanks thank sorry actually really around round over back forward by
-    off take taking make an as well too also all morning evening afternoon night one plan planned do
-    better let me some full complete extra again still much more later possible not at any but yes no
-    time s definitely entirely altogether unfortunately afraid thx
+    i am is are be will would can could you we please just need needs want like rather prefer to the
+    a my it its that this them of on for with and from instead day days session sessions workout
+    workouts work out working train training exercise exercising have has got gotta going think so
+    now then ok okay hi hey hello coach thanks thank sorry actually really around round over back
+    forward by off take taking make an as well too also all morning evening afternoon night one plan
+    planned do better let me some full complete extra again still much more later possible not at
+    any but yes no time s or nor definitely entirely altogether unfortunately afraid thx
 """)
 NOT = re.compile(r"\b(?:not|no|never|without|nor|zero)\b(?: (?!but\b)\w+){0,3} ?$")
 IS_UNSURE = any_of(r"""
     if(?!_(?:possible|you_can|that_is_ok|poss)) unless whether maybe might perhaps possibly in_case
-    not_sure hope hopefully wish depends? depending when(?:ever)?(?!_i_(?:squat|run|lift|press|bend|walk))
-    every usually always except
+    not_sure hope hopefully wish depends? depending
+    when(?:ever)?(?!_i_(?:squat|run|lift|press|bend|walk)) every usually always except
 """)
 OF_OTHERS = any_of(r"""
     wife husband partner kids? son daughter child(?:ren)? baby mum mom dad mother father friend dog
-    cat boss colleague brother sister girlfriend boyfriend toddler he she they everyone family trainer
+    cat boss colleague brother sister girlfriend boyfriend toddler he she they everyone family
+    trainer
 """)
 IS_PAST = any_of(r"was were had ago used_to did(?!_not_(?:sleep|get)) went felt")
 GOES_ON = any_of(r"still since night sleep slept")

@@ -9,6 +9,7 @@ from vita_pipeline.wearables.exercises import Exercise
 BAR = "pull-up bar"
 _HANGING = re.compile(r"Pull.?Up|Chin.?Up|Hanging|Muscle.?Up|Toes to Bar|Dead Hang|Inverted Row")
 _ON_A_STATION = re.compile(r"(?<!Bench )\bDip\b|Back Extension|Glute Ham|Ab Wheel")
+_HELD = re.compile(r"Goblet|Lunge|Split Squat|Step.?Up|Hammer|Lateral Raise|Carry|Farmer")
 _KINDS = dict.fromkeys(("ez_bar", "trap_bar", "safety_bar", "landmine", "plate"), "barbell")
 _SQUATS = (
     "Goblet Squat (Dumbbell), Bulgarian Split Squat (Dumbbell), Goblet Squat (Kettlebell), "
@@ -48,7 +49,9 @@ def need_of(exercise: Exercise) -> str | None:
         return "machine"
     if exercise.equipment == "bodyweight":
         return BAR if _HANGING.search(exercise.name) else None
-    return _KINDS.get(exercise.equipment or "", exercise.equipment or "dumbbell")
+    if exercise.equipment is None:  # its logged load may well be a barbell's
+        return "dumbbell" if _HELD.search(exercise.name) else "barbell"
+    return _KINDS.get(exercise.equipment, exercise.equipment)
 
 
 def stand_ins(exercise: Exercise, kinds: Sequence[str]) -> Iterator[str]:

@@ -30,6 +30,7 @@ class Reshaper:
         self.booked, self.gaps = list(diary.booked), list(diary.gaps)
         self.today, self.week = loaded.situation.today, coming_days(loaded.situation.today)
         self.remarks: list[str] = []
+        self.emptied: list[Booked] = []  # of which nothing could be kept
 
     def on(self, day: date, sport: str | None = None) -> list[Booked]:
         return [e for e in self.booked if e.day == day and sport in (None, e.workout.sport)]
@@ -74,6 +75,7 @@ class Reshaper:
             )
 
     def _move(self, own: Sequence[Booked], change: asked.Move) -> None:
+        sources = [each.source for each in own]
         for each in own:
             if (day := change.to or self._free_day(each, change.avoid)) is None:
                 self.remarks.append(f"No day is free for {each.workout.name}, so it is dropped.")
@@ -93,6 +95,8 @@ class Reshaper:
                         f"{named(day)} had {other.workout.name}, so the two change places."
                     )
                     self._carry(other, each.day, change.cause)
+            beside = [other for other in self.on(day) if other.source not in sources]
+            self.remarks += [f"{named(day)} also has {names_of(beside)}."] * bool(beside)
             self._carry(each, day, change.cause)
 
     def _free_day(self, session: Booked, avoid: Sequence[date]) -> date | None:
@@ -194,7 +198,7 @@ class Reshaper:
         self, old: Booked, day: date, edits: Sequence[Edit], cause: str, **more: object
     ) -> None:
         if (draft := self._draft(old, day, edits)) is None:
-            self.remarks.append(f"Nothing of {old.workout.name} can be done on {named(day)}.")
+            self.emptied.append(old)
             self._drop(old, cause)
             return
         basis = basis_of(draft, self.loaded) if draft.grounds else {"session": old.session}

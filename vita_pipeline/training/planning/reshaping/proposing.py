@@ -78,7 +78,7 @@ def proposals_for(
     providers = list(dict.fromkeys(providers)) or [None]
     if not (found.puts or found.removes or found.freed or found.reopened):
         return []
-    by_sport = {each.workout.sport: goes_to(each) for each in found.puts}
+    by_sport: dict[str, str | None] = {each.workout.sport: goes_to(each) for each in found.puts}
     by_sport |= {e.workout.sport: e.provider for e in found.removes if e.provider}
     asked = [each for each in found.absorbed if each.history[0].by != PLANNER]
     earlier = (each.proposal.basis.get("reasons", [each.proposal.reason]) for each in asked)
@@ -86,7 +86,7 @@ def proposals_for(
 
     def part(provider: str | None) -> Difference:
         def is_own(sport: str) -> bool:
-            return by_sport.get(sport, providers[0]) == provider  # type: ignore[call-overload,no-any-return]
+            return by_sport.get(sport, providers[0]) == provider
 
         removes = [
             each

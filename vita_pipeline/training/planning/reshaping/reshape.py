@@ -14,7 +14,7 @@ from vita_pipeline.training.gate import board, sweep
 from vita_pipeline.training.gate.board import PERSON
 from vita_pipeline.training.planning.gym import converted
 from vita_pipeline.training.planning.loading import load_situation
-from vita_pipeline.training.planning.reshaping.applying import Reshaper
+from vita_pipeline.training.planning.reshaping.applying import Reshaper, names_of
 from vita_pipeline.training.planning.reshaping.diary import load_diary
 from vita_pipeline.training.planning.reshaping.edits import lifts_named
 from vita_pipeline.training.planning.reshaping.proposing import find_difference, proposals_for
@@ -29,6 +29,12 @@ Changes = Sequence[Change] | Callable[[Reshaper], None]
 class Reshaped:
     decisions: list[Decision] = field(default_factory=list)  # none if nothing would change
     remarks: list[str] = field(default_factory=list)  # for the person
+
+
+class _Bounded(Reshaper):
+    def apply(self, change: Change) -> None:
+        _check_bounds(self, change)
+        super().apply(change)
 
 
 def reshape(
@@ -55,15 +61,13 @@ def reshape(
             plan_week(home, today)
         if (loaded := load_situation(home, today)) is None:
             raise VitaError(NO_PROGRAMME)
-        week = Reshaper(loaded, load_diary(loaded))
+        week = (Reshaper if by == PERSON else _Bounded)(loaded, load_diary(loaded))
         if by == PERSON and (same := _asked_already(home, week, reason)):
             return Reshaped(same, ["You asked for this before, and it still waits."])
         if callable(changes):
             changes(week)
         else:
             for change in changes:
-                if by != PERSON:
-                    _check_bounds(week, change)
                 week.apply(change)
         return _put_on_board(home, week, by, reason, title)
 
@@ -96,6 +100,7 @@ def _check_bounds(week: Reshaper, change: Change) -> None:
 
 def _put_on_board(home: Home, week: Reshaper, by: str, reason: str, title: str | None) -> Reshaped:
     found, remarks = find_difference(week), list(dict.fromkeys(week.remarks))
+    remarks += [f"Left out altogether: {names_of(week.emptied)}."] * bool(week.emptied)
     own = [each.id for each in found.absorbed if each.history[0].by == PERSON]
     if own and by != PERSON:
         raise VitaError(f"The person has asked for {own[0]} on those days, and it still waits.")

@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 
@@ -6,7 +5,7 @@ import pytest
 
 from tests.agents.scripting import PLANTED, PROGRAMME, SQUAT, TODAY, Coach
 from tests.measures.athlete import Athlete
-from tests.support.anthropic_server import standing_in
+from tests.support.anthropic_server import logged_usage, standing_in
 from vita_pipeline.home import Home
 from vita_pipeline.home.starter import init_home
 from vita_pipeline.ingest.sync import sync_extractions
@@ -56,5 +55,4 @@ def coach(home, server):
 
 @pytest.fixture
 def usage(home):
-    path = home.meta / "model-usage.jsonl"
-    return lambda: [json.loads(line) for line in path.read_text().splitlines()]
+    return lambda: logged_usage(home)

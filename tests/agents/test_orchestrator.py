@@ -113,7 +113,7 @@ def test_an_endless_loop_leaves_tokens_for_the_pipeline_and_the_second_pass(coac
         (error(429, retry_after=3600), 1, "rate limit"),
         (error(529), 3, "overloaded"),
         (answer("Half", then=fake.stream_error(529)), 3, "overloaded"),
-        (error(401), 1, "key was refused"),
+        (error(401), 1, "key was refused. Check ANTHROPIC_API_KEY"),
     ],
 )
 def test_an_error_for_every_call_goes_straight_to_the_rules(coach, server, reply, requests, reason):

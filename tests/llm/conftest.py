@@ -1,22 +1,16 @@
-import json
-
 import pytest
 
-from tests.support.anthropic_server import KEY, answer, serving
+from tests.support.anthropic_server import answer, logged_usage, serving, standing_in
 from vita_pipeline.documents import extract_file
 from vita_pipeline.documents.second_reader import SecondReader
 from vita_pipeline.home.settings import Model
-from vita_pipeline.llm import client, endpoint
 from vita_pipeline.markers import load_catalogue
 
 
 @pytest.fixture
 def server(monkeypatch):
-    """It takes the place of the service's own address, so no test can reach that."""
-    with serving() as running:
-        monkeypatch.setattr(endpoint, "_ANTHROPIC", running.url)
-        monkeypatch.setattr(client, "_RETRY_SECONDS", (0.001, 0.001))
-        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    with standing_in(monkeypatch) as running:
+        monkeypatch.delenv("VITA_MODEL__ENABLED")
         monkeypatch.setenv("VITA_DEBUG", "1")
         yield running
 
@@ -30,8 +24,7 @@ def local_server(server):
 
 @pytest.fixture
 def usage(home):
-    path = home.meta / "model-usage.jsonl"
-    return lambda: [json.loads(line) for line in path.read_text().splitlines()]
+    return lambda: logged_usage(home)
 
 
 @pytest.fixture

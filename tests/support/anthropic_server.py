@@ -253,6 +253,11 @@ def standing_in(monkeypatch):
         assert [each for each in server.refusals if each[0] == 400] == []
 
 
+def logged_usage(home):
+    lines = (home.meta / "model-usage.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True

@@ -42,7 +42,9 @@ def delegating_tool(run: Run) -> Tool:
 
 
 def _described(tool: Tool) -> str:
-    return f"- {tool.name}: {tool.description} {json.dumps(tool.offer()['input_schema'])}"
+    schema = tool.offer()["input_schema"]
+    arguments = json.dumps(schema, separators=(",", ":")) if schema["properties"] else ""
+    return f"- {tool.name}: {tool.description} {arguments}".strip()
 
 
 def _delegate(run: Run, tools: list[Tool], order: _Order) -> str:

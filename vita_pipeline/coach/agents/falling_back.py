@@ -54,7 +54,9 @@ def write_or_fall_back(
                 given=given,
             )
         except ModelError as error:
-            fell_back.append(f"The {mode} mode stopped: {error.cause}.")
+            will_last = error.reach is Reach.ALL and error.retry_after is None
+            reason = str(error) if will_last else f"{error.cause}."  # then with its next step
+            fell_back.append(f"The {mode} mode stopped: {reason}")
             if error.reach is Reach.ALL:
                 return Attempted(None, "rules", fell_back, proposed, spent)
         except Exception as error:  # its text may hold a health value, and this reaches the phone

@@ -11,7 +11,7 @@ from vita_pipeline.home.settings import Settings
 from vita_pipeline.llm import Budget, Client, ModelError
 from vita_pipeline.llm.loop import Done, fixed_part
 
-_MOST_SECONDS, _MOST_TOKENS = 120, 8000
+_MOST_TOKENS = 5000
 _SYSTEM = "This is a test of the connection. Do just what you are asked."
 _ASKED = "Call the tool publish with the text: ready"
 _NO_CALL = (
@@ -33,10 +33,9 @@ def probe(home: Home, settings: Settings) -> Probed:
     """Even with the model off. It offers the coach's real tools, runs none, and reads no record."""
     import vita_pipeline.llm.transport  # noqa: F401  # its seconds are not the service's
 
-    seconds = min(settings.model.timeout_seconds, _MOST_SECONDS)
-    model = settings.model.model_copy(update={"enabled": True, "timeout_seconds": seconds})
+    model = settings.model.model_copy(update={"enabled": True})
     client = Client(model, home=home if home.exists() else None, retries=False)
-    budget, began = Budget(2 * seconds, _MOST_TOKENS), time.monotonic()
+    budget, began = Budget(2 * model.timeout_seconds, _MOST_TOKENS), time.monotonic()
     run = Run(home, settings.today(), Manifest(), budget)
     tools = orchestrator_tools(run, lambda draft: Done(draft.text))
     request = {**fixed_part(_SYSTEM, tools), "messages": [{"role": "user", "content": _ASKED}]}

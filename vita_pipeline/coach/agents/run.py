@@ -1,6 +1,5 @@
 """What the tools of one piece of writing share."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.llm import Budget
 from vita_pipeline.llm.budget import run_for
 from vita_pipeline.llm.loop import Refusal
+from vita_pipeline.reads.bounds import without_paths
 from vita_pipeline.reads.rendering import inert
 
 PROPOSAL = "proposal"  # the name, on the manifest, of what the coach put on the board
@@ -59,7 +59,7 @@ class Run:
         except VitaError as error:
             if isinstance(error.__cause__, OSError):
                 raise
-            raise Refusal(str(error).replace(f"{self.home.root}{os.sep}", "")) from None
+            raise Refusal(without_paths(self.home, str(error))) from None
 
     def wait_for(self, work: Callable[[], _Result], share: float) -> _Result:
         """For work that may hang on a provider, and does no harm if it ends unattended."""

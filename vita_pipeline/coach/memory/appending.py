@@ -98,8 +98,8 @@ def _own(role: Role, text: str, today: date) -> Known:
 
 def _is_briefed(home: Home, today: date) -> bool:
     """The log itself tells, if a kill came between it and its index."""
-    if entry := load_index(home).entries.get(today):
-        return entry.is_briefed
+    if (entry := load_index(home).entries.get(today)) and entry.is_briefed:
+        return True
     return any(e.day == today and labelled(e.text)[0] == "prose" for e in read_log(home).lines)
 
 

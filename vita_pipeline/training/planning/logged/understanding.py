@@ -59,7 +59,8 @@ class Reading:
     def understand(self, line: Line, gone: Sequence[Known]) -> tuple[Known | None, Known | None]:
         """With the line that it is an edit of. Raises `ValueError` with what is wrong."""
         label, words = forms.labelled(line.text)
-        is_unrecorded = label == "prose" and line.day not in self.before.entries
+        entry = self.before.entries.get(line.day or date.min)
+        is_unrecorded = label == "prose" and not (entry and entry.is_briefed)
         is_title = label is None and line.is_title and not re.search(r"\d", line.text)
         if label == "aside" or is_unrecorded or (is_title and not self.lifts.named_in(words)):
             return None, None

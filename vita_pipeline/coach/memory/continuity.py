@@ -16,6 +16,8 @@ from vita_pipeline.journal.training_log.forms import count_of
 from vita_pipeline.journal.training_log.lines import digest
 from vita_pipeline.training.planning.logged.lifts import Lifts
 
+_PLATE_KG = 2.5  # by which a plan may fall short of a hold's load
+
 
 @dataclass(frozen=True, slots=True)
 class Breach:
@@ -75,7 +77,7 @@ def _contradiction(clause: _Clause, notes: list[Note]) -> Breach | None:
     sentence, text = clause.sentence, clause.text
     for name in clause.lifts:
         if holding := _holding(name, notes):
-            if fault := _against_hold(clause, holding):
+            if fault := _against_hold(clause, holding) or _against_load(clause, name, holding[0]):
                 return Breach(
                     sentence, f"It {fault}, but: {holding[0].sentence}", holding[0].sentence
                 )
@@ -105,6 +107,20 @@ def _against_hold(clause: _Clause, holding: list[Note]) -> str | None:
         left = {each.clean[1] - each.clean[0] for each in holding if each.clean}
         if count_of(stated[1]) not in (left if stated[2] else needed):
             return "gives the hold another end"
+    return None
+
+
+def _against_load(clause: _Clause, name: str, note: Note) -> str | None:
+    """What is no prescription: a load offered on a condition, and one given as the hold's own."""
+    most, sentence = note.most_kg.get(name, 0), clause.sentence
+    if most <= 0 or len(clause.lifts) > 1:
+        return None
+    if any(abs(kg - most) > _PLATE_KG for kg in phrases.loads_after(phrases.HELD_AT, clause.text)):
+        return "gives the hold another load"
+    above = (kg for kg in phrases.loads_after(phrases.OFFERED, clause.text) if kg > most + NEAR_KG)
+    is_offered = "if" in sentence.lower().split()
+    if is_offered and any(not phrases.is_after_the_hold(sentence, kg) for kg in above):
+        return "offers more than the hold allows"
     return None
 
 

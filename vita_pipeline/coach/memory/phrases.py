@@ -52,6 +52,9 @@ UNDOES = _any(r"skip|drop|forget|cancel\w*|ignore|scrap|never mind|no need|no lo
 REASON = _any(r"because|since|as you|due to|given|owing to|after|so that")
 LIGHT_SET = _any(r"warm[- ]?ups?|warming|ramp\w*|back[- ]?offs?|drop sets?")
 
+OFFERED = r"try|go|work up|take|push|load|use|do|squat|bench|deadlift|press|row|lift"
+HELD_AT = r"(?:on hold|held|hold(?: (?!for)[\w()]+){0,4}) at"
+
 _NEGATED = _any(
     r"not|no|never|nor|\w+n['\u2019]t|without|avoid|resist|rather than|instead of|hold off"
 )
@@ -93,9 +96,15 @@ def is_after_the_hold(sentence: str, load_kg: float) -> bool:
         numbers = (float(each[1]) for each in _LOAD.finditer(clause))
         if any(abs(number * unit - load_kg) < 0.1 for number in numbers for unit in (1, KG_PER_LB)):
             around = " ".join(clauses[max(n - 1, 0) : n + 1])
-            is_later = re.search(r"(?i)\b(?:once|when|then|after|before|will)\b", around)
+            is_later = re.search(r"(?i)\b(?:once|when|if|then|after|before|will)\b", around)
             return bool(is_later and _CONDITION.search(" ".join(clauses[: n + 1])))
     return False
+
+
+def loads_after(lead: str, clause: str) -> list[float]:
+    """In kg: those with a unit that follow this pattern."""
+    found = re.findall(rf"(?i)\b(?:{lead})\b\D*?(\d+(?:\.\d+)?) ?(kg|kilo|lb|pound)", clause)
+    return [float(n) * (1 if unit.lower().startswith("k") else KG_PER_LB) for n, unit in found]
 
 
 def speaks_of(words: str, sentence: str) -> bool:

@@ -1,29 +1,121 @@
-"""Check each sentence of some prose."""
+"""Check each sentence of some prose against the record."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
-from vita_pipeline.claims.manifest import Manifest
-from vita_pipeline.claims.sentences import split_sentences
-from vita_pipeline.claims.verdicts import Checked
-from vita_pipeline.home import Home
+from vita_pipeline.claims.judging.cited import judge_citations, judge_content, take_citations
+from vita_pipeline.claims.judging.clauses import Judge
+from vita_pipeline.claims.judging.decided import known_ids
+from vita_pipeline.claims.judging.evidence import Evidence
+from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, unsettled
+from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.reading import Reader, Setting
+from vita_pipeline.claims.language.tables import sentences_of_row
+from vita_pipeline.claims.language.tokens import plain
+from vita_pipeline.claims.manifest import Manifest, Read
+from vita_pipeline.claims.record.names import load_names
+from vita_pipeline.claims.record.opening import Record, open_record
+from vita_pipeline.claims.sentences import Sentence, read_sentences
+from vita_pipeline.claims.verdicts import Checked, Verdict
+from vita_pipeline.home import Home, VitaError
+
+_LONGEST = 1500  # characters of one sentence
+_VERDICTS: dict[object, Verdict] = {TRUE: "supported", OPEN: "unchecked", FALSE: "contradicted"}
+_QUESTION = re.compile(r"\?[\"”’')\]*_]*$")
+_REFERS_BACK = re.compile(r"(?:it|that|this|they|these|those)\b")
 
 
 def check_prose(
     home: Home, text: str, today: date, manifest: Manifest | None = None
 ) -> list[Checked]:
-    stated = {
-        said[a:b]: read.id
-        for read in (manifest.reads if manifest else [])
-        for said in read.statements
-        for a, b in split_sentences(said)
-    }
-    found = []
-    for start, end in split_sentences(text):
-        said = text[start:end]
-        checked = Checked(text=said, verdict="no-claim", start=start, end=end)
-        if said in stated:
-            checked.verdict, checked.reads = "supported", [stated[said]]
-        elif any(each.isdigit() for each in said):
-            checked.verdict = "unchecked"
-        found.append(checked)
-    return found
+    """One for each sentence, in order. What the checker looks up is added to `manifest`."""
+    with open_record(home, today) as record:
+        checker = _Checker(record, manifest)
+        return [checker.check(text[each.start : each.end], each) for each in read_sentences(text)]
+
+
+class _Checker:
+    def __init__(self, record: Record, manifest: Manifest | None) -> None:
+        self._record, self._manifest = record, manifest
+        self._reader = Reader(load_names(record), record.today)
+        self._evidence = Evidence(manifest, record.today)
+        self._last: tuple[int, Clause] | None = None  # with its block
+
+    def check(self, text: str, sentence: Sentence) -> Checked:
+        try:
+            findings = self._findings(text, sentence)
+        except VitaError as error:  # such as a mistake in one of the person's files
+            findings = [unsettled(str(error))]
+        checked = Checked(text=text, verdict="no-claim", start=sentence.start, end=sentence.end)
+        if not findings:
+            return checked
+        truth = min(each.truth for each in findings)
+        if truth is OPEN and (read := self._evidence.stating(text)):
+            truth, findings = TRUE, [Finding(TRUE, note=f"Read {read} says so.", reads=(read,))]
+        telling = [each for each in findings if each.truth is truth]
+        checked.verdict = _VERDICTS[truth]
+        notes = dict.fromkeys(each.note for each in telling)
+        checked.reason = " ".join(filter(None, [_as_sentence(telling), *notes]))
+        checked.reads = list(dict.fromkeys(read for each in findings for read in self._reads(each)))
+        if truth is FALSE and all(each.facts for each in telling):
+            checked.correction = _as_sentence([each for each in findings if each.truth is not OPEN])
+        return checked
+
+    def _findings(self, text: str, sentence: Sentence) -> list[Finding]:
+        is_label = sentence.is_title and (text.startswith("|") or not re.search(r"\d", text))
+        if is_label or sentence.is_code or _QUESTION.search(text):
+            self._last = None if is_label else self._last
+            return []
+        if len(text) > _LONGEST:
+            return [unsettled("It is too long to be read as one sentence.")]
+        ids = list(known_ids(self._record, text))
+        rest, citations = take_citations(text)
+        for each in ids:
+            rest = re.sub(rf"\({each}\)|\b{each}\b", " ", rest)
+        setting = self._reader.setting(plain(sentence.heading), plain(sentence.lead))
+        if sentence.columns:
+            parts = sentences_of_row(self._reader, rest, sentence.columns)
+            self._last = None
+            findings = [e for part in parts for e in self._judge(part, setting, ids, None)]
+        else:
+            findings = self._judge(plain(rest), setting, ids, sentence.block)
+        if not citations:
+            return findings
+        is_own = re.search(r"(?i)\byour?\b", rest) and any(not each.is_blank for each in findings)
+        if not is_own:
+            findings = [judge_content(rest, citations)]
+        return [*findings, judge_citations(citations)]
+
+    def _judge(self, text: str, setting: Setting, ids: list[str], block: int | None) -> list[Finding]:
+        last = None
+        if self._last and block is not None:
+            is_near = self._last[0] == block or (block - self._last[0] <= 2 and _REFERS_BACK.match(text))
+            last = self._last[1] if is_near else None
+        clauses = self._reader.clauses(text, setting, last)
+        subjects = {each.main.subject for each in clauses if each.main.subject}
+        if block is not None:
+            own = [each for each in clauses if each.main.subject]
+            lead = replace(own[0], is_unsure=own[0].is_unsure or len(subjects) > 1) if own else None
+            self._last = (block, lead) if lead else None
+        if any(each.has("if") for each in clauses):
+            return []
+        return list(Judge(self._record, self._evidence, setting, ids).findings(clauses))
+
+    def _reads(self, finding: Finding) -> tuple[str, ...]:
+        if self._manifest is None or not finding.subject:
+            return finding.reads
+        read = Read(
+            name="record",
+            arguments={"subject": finding.subject},
+            by="checker",
+            statements=list(filter(None, [_as_sentence([finding])])),
+            rows=finding.rows,
+        )
+        return (self._manifest.add(read).id,)
+
+
+def _as_sentence(findings: Sequence[Finding]) -> str:
+    facts = "; ".join(dict.fromkeys(fact for each in findings for fact in each.facts))
+    return f"{facts[:1].upper() if facts[1:2].islower() else facts[:1]}{facts[1:]}." if facts else ""

@@ -1,0 +1,1 @@
+"""Hold a clause against the record."""

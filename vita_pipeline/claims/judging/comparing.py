@@ -1,0 +1,281 @@
+"""Judge a value by itself, or against another."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from vita_pipeline.claims.judging.anchors import Anchor, anchors_of, baseline_on, has_status
+from vita_pipeline.claims.judging.fitting import ends_of, fits, fits_number
+from vita_pipeline.claims.judging.references import pairs_of
+from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
+from vita_pipeline.claims.judging.values import Case, Value, value_of
+from vita_pipeline.claims.language.clauses import Side
+from vita_pipeline.claims.language.quantities import Quantity
+
+# Our choices: the shares within which two values are steady, and beyond which they are not.
+_STEADY, _STEADY_MASS = (0.03, 0.10), (0.01, 0.025)
+_MUCH, _LITTLE = 0.05, 0.20
+_MOST_ROWS = 6
+
+
+class Reading(NamedTuple):
+    truth: Truth
+    is_sure: bool
+    is_vague: bool
+    value: Value
+    against: Value | Anchor | None = None
+
+
+def is_said(case: Case, amounts: Sequence[Quantity], value: Value) -> Truth:
+    numbers = [value.number]
+    if value.point and not case.clause.has("top_set") and not case.clause.extreme:
+        numbers += value.point.others if not any(each.hedge for each in amounts) else ()
+    return min(
+        (max(fits(e, case.series, n, value.comparator) for n in numbers) for e in amounts),
+        default=TRUE,
+    )
+
+
+def judge_level(case: Case) -> Finding:
+    clause, main = case.clause, case.clause.main
+    if main.anchor:
+        return _judge_anchor(case)
+    if spread := _judge_spread(case):
+        return spread
+    values = case.values(main)
+    readings = [Reading(level_truth(case, e), e.is_sure, e.is_vague, e) for e in values]
+    if not any(each.is_sure for each in values) and main.when and not clause.is_negated:
+        return _misdated(case, readings)
+    return conclude(case, readings)
+
+
+def level_truth(case: Case, value: Value) -> Truth:
+    clause = case.clause
+    said = is_said(case, clause.main.amounts, value)
+    if clause.status is None:
+        return said.unless(clause.is_negated)
+    return min(said, has_status(case, value).unless(clause.is_negated))
+
+
+def _misdated(case: Case, loose: list[Reading]) -> Finding:
+    """A value for a time without data is contradicted only if it is another time's value."""
+    series, main = case.series, case.clause.main
+    spans = case.spans(main.when) if main.when else []
+    note = f"The record has no {series.name} {spans[0] if spans else 'for that time'}."
+    if main.order in ("latest", "first") and series.kind != "daily" and series.points:
+        own = value_of(series.points[-1 if main.order == "latest" else 0])
+        return finding(case, Reading(FALSE, True, False, own))
+    if any(each.truth for each in loose) or not main.amounts or any(e.hedge for e in main.amounts):
+        return unsettled(note)
+    is_test = series.kind == "tests"
+    near = series.points if is_test else series.before(spans[0].first)[-1:] if spans else []
+    for value in map(value_of, reversed(near)):
+        if is_said(case, main.amounts, value) is TRUE:
+            return replace(finding(case, Reading(FALSE, True, False, value)), note=note)
+    return unsettled(note)
+
+
+def _judge_spread(case: Case) -> Finding | None:
+    """`between 50 and 60 last week` gives the lowest and the highest."""
+    main = case.clause.main
+    amount = next((each for each in main.amounts if each.high is not None), None)
+    if amount is None or main.when is None or main.statistic or case.clause.is_negated:
+        return None
+    readings = []
+    for span in main.when.spans:
+        when = replace(main.when, spans=(span,))
+        least, most = (case.values(Side(when=when, statistic=e)) for e in ("lowest", "highest"))
+        if not least or not most or (least[0].point and span.days == 1):
+            continue
+        low, high = ends_of(amount)
+        ends = min(fits(low, case.series, least[0].number), fits(high, case.series, most[0].number))
+        inside = min(fits(amount, case.series, each[0].number) for each in (least, most))
+        truth = ends if case.clause.has("spread") else max(ends, inside)
+        readings.append(Reading(max(truth, inside.capped(False)) if not case.clause.has("spread") else truth, least[0].is_sure, False, most[0], least[0]))
+    return conclude(case, readings) if readings else None
+
+
+def _judge_anchor(case: Case) -> Finding:
+    series, main = case.series, case.clause.main
+    day = main.when.span.last if main.when and main.when.kind in ("day", "period", "around") else case.today
+    values = case.values(replace(main, statistic=None, amounts=[])) if series.kind == "tests" else []
+    at = value_of(series.points[-1]) if series.points else None
+    values = values or ([replace(at, span=at.span._replace(first=min(day, case.today), last=min(day, case.today)))] if at else [])
+    readings = [
+        Reading(truth.unless(case.clause.is_negated), anchor.is_sure, anchor.is_vague, value, anchor)
+        for value in values[:1]
+        for anchor in anchors_of(case, main, value)
+        for truth in [min((anchor.is_said(each, series) for each in main.amounts), default=OPEN)]
+    ]
+    found = conclude(case, readings)
+    if any(each.is_vague for each in readings) and found.truth is FALSE:
+        found = replace(found, truth=OPEN)
+    return replace(found, facts=found.facts[1:], day=None)
+
+
+def judge_comparison(case: Case, other: Case | None = None) -> Finding:
+    """`other` is given if the clause compares two subjects."""
+    clause = case.clause
+    if clause.other.anchor:
+        readings = [e for value in case.values(clause.main) for e in against_anchor(case, value)]
+    elif other:
+        side = replace(clause.other, when=clause.other.when or clause.main.when)
+        thens = other.values(side)
+        readings = [against_value(case, a, b) for a in case.values(clause.main) for b in thens]
+    else:
+        readings = [against_value(case, *pair) for pair in pairs_of(case)]
+    found = conclude(case, readings)
+    if other and readings and isinstance(then := readings[0].against, Value):
+        return replace(found, facts=(readings[0].value.fact(case.series), then.fact(other.series)))
+    return found
+
+
+def against_value(case: Case, one: Value, then: Value) -> Reading:
+    clause = case.clause
+    said = min(is_said(case, clause.main.amounts, one), is_said(case, clause.other.amounts, then))
+    holds = _relates(case, one.number, then.number)
+    if (one.comparator or then.comparator) and (clause.delta or clause.factor or one.number == then.number):
+        holds = OPEN
+    truth = min(said, holds.unless(clause.is_negated), _status(case, one))
+    return Reading(truth, one.is_sure and then.is_sure, one.is_vague or then.is_vague, one, then)
+
+
+def against_anchor(case: Case, value: Value) -> list[Reading]:
+    clause, series, found = case.clause, case.series, []
+    for anchor in anchors_of(case, clause.other, value):
+        said = min(
+            is_said(case, clause.main.amounts, value),
+            *(anchor.is_said(each, series) for each in clause.other.amounts),
+            _status(case, value),
+        )
+        if anchor.low != anchor.high:
+            holds = _is_placed(case, value, anchor)
+        elif clause.relation == "steady" and (usual := baseline_on(series, case.today)):
+            sides = (band.side_of(value.number) == "within" for band in (usual.for_week, usual.for_day))
+            holds = Truth.of(*sides)
+        else:
+            holds = _relates(case, value.number, anchor.low)
+        truth = min(said, holds.unless(clause.is_negated))
+        is_vague = value.is_vague or anchor.is_vague
+        found.append(Reading(truth, value.is_sure and anchor.is_sure, is_vague, value, anchor))
+    return found
+
+
+def _status(case: Case, value: Value) -> Truth:
+    is_status = case.clause.status not in (None, "better", "worse")
+    return has_status(case, value) if is_status else TRUE
+
+
+def _is_placed(case: Case, value: Value, band: Anchor) -> Truth:
+    relation, side = case.clause.relation, band.side_of(value.number, case.series.resolution)
+    if relation in ("within", "outside", "steady", "same"):
+        return Truth.of(side == 0).unless(relation == "outside")
+    if relation is None:
+        return TRUE
+    way = _way(case, relation)
+    if not way or side != way:
+        return FALSE if way else OPEN
+    edge = band.high if way > 0 else band.low
+    if case.clause.delta is None or not math.isfinite(edge):
+        return TRUE
+    return max(_relates(case, value.number, e) for e in (edge, edge + case.series.resolution * (way > 0)))
+
+
+def _way(case: Case, relation: str | None) -> int:
+    series = case.series
+    speed = {"pace": -1, "time": -1, "speed": 1}.get(series.dimension or "", 0)
+    ways = {"up": 1, "down": -1, "better": series.better, "worse": -series.better}
+    return (ways | {"faster": speed, "slower": -speed}).get(relation or "", 0)
+
+
+def _relates(case: Case, number: float, other: float) -> Truth:
+    clause, series = case.clause, case.series
+    gap, relation = number - other, clause.relation
+    share = abs(gap / other) if other else math.inf if gap else 0
+    is_level = abs(gap) < series.resolution / 2
+    if clause.factor:
+        ratio = Quantity(clause.factor, 0.1 * clause.factor, hedge=_factor_hedge(case))
+        return fits_number(ratio, number / other, is_change=ratio.hedge == "about") if other else OPEN
+    if relation in ("same", "steady", "within"):
+        right, wrong = _STEADY_MASS if series.dimension == "mass" else _STEADY
+        if relation == "same" and not clause.has("about"):
+            return Truth.of(is_level, share <= right / 3)
+        return Truth.of(is_level or share <= right, share <= wrong)
+    if relation is None:
+        return TRUE if clause.delta is None else _differs_by(case, clause.delta, number, other)
+    way = _way(case, relation)
+    if relation == "change":
+        truth = Truth.of(not is_level)
+    elif not way:
+        return OPEN
+    else:
+        truth = Truth.of(gap * way > 0 and not is_level, gap * way > 0)
+    if clause.status in ("better", "worse"):
+        truth = min(truth, Truth.of(gap * _way(case, clause.status) > 0, not series.better))
+    if clause.delta:
+        return min(truth, _differs_by(case, clause.delta, number, other))
+    if (clause.has("much") and share < _MUCH) or (clause.has("little") and share > _LITTLE):
+        return truth.capped(False)
+    return truth
+
+
+def _factor_hedge(case: Case) -> str | None:
+    if case.clause.has("than") and case.clause.relation in ("up", "down"):
+        is_beyond = (case.clause.relation == "up") == ((case.clause.factor or 1) > 1)
+        return "over" if is_beyond else "under"
+    return "about" if case.clause.has("about", "nearly") else None
+
+
+def _differs_by(case: Case, delta: Quantity, number: float, other: float) -> Truth:
+    """The reader may have subtracted the two as they are shown."""
+    series, found = case.series, []
+    pairs = [(number, other)]
+    for scale in series.scales(None if delta.unit == "%" else delta.unit, delta.value)[:1]:
+        steps = {series.resolution, scale.factor * min(delta.step, 1 if series.resolution >= 1 else 0.1)}
+        pairs += [(round(number / e) * e, round(other / e) * e) for e in steps if e <= 2 * series.resolution]
+    for one, then in pairs:
+        if delta.unit == "%" and then:
+            found.append(fits_number(delta, abs(one / then - 1) * 100, is_change=True))
+        if delta.unit != "%" or series.dimension == "share":
+            is_pace = series.dimension == "pace" and delta.unit == "s"
+            own = replace(delta, unit=f"s/{case.record.person.distance_unit}") if is_pace else delta
+            found.append(fits(own, series, abs(one - then), is_change=True))
+    return max(found, default=OPEN)
+
+
+def conclude(case: Case, readings: Sequence[Reading]) -> Finding:
+    """True under one fair reading, and false only under all."""
+    clause = case.clause
+    if not readings:
+        return unsettled(f"The record has too little of {case.series.name} to check this.")
+    is_picked = any(e.hedge in (None, "about") for e in [*clause.main.amounts, *clause.other.amounts, *filter(None, [clause.delta])])
+    is_picked &= not clause.is_negated and (bool(clause.other.amounts or clause.delta) or not clause.relation)
+    vague = [each.truth for each in readings if each.is_vague and (each.is_sure or not clause.relation)]
+    is_agreed = is_picked or min(vague, default=TRUE) is TRUE
+
+    def counted(reading: Reading) -> Truth:
+        return reading.truth.capped(reading.is_sure and (is_agreed or not reading.is_vague))
+
+    chosen = max(readings, key=lambda each: (counted(each), each.is_sure))
+    is_judged = any(each.is_sure for each in readings)
+    found = finding(case, chosen._replace(truth=counted(chosen) if is_judged else OPEN))
+    if found.truth is OPEN and not chosen.is_sure and is_judged:
+        first = finding(case, next(each for each in readings if each.is_sure))
+        return replace(found, facts=tuple(dict.fromkeys(first.facts + found.facts)))
+    return found
+
+
+def finding(case: Case, reading: Reading) -> Finding:
+    series, value, against = case.series, reading.value, reading.against
+    facts, rows = [value.fact(series)], [value.row(series)]
+    if isinstance(against, Value):
+        facts.append(against.fact(series))
+        rows.append(against.row(series))
+    elif against:
+        facts.append(against.fact)
+    elif case.clause.status and value.point and value.point.status:
+        places = {"high": "above", "low": "below"}
+        facts[0] += f", {places.get(value.point.status, 'within')} its range"
+    day = value.span.last if value.span.days == 1 else None
+    return Finding(reading.truth, tuple(facts), day=day, subject=series.name, rows=rows[:_MOST_ROWS])

@@ -1,0 +1,152 @@
+"""Read sentences in order, filling in the subject and the time that a clause leaves out."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.joining import join
+from vita_pipeline.claims.language.parsing import parse
+from vita_pipeline.claims.language.segments import FINITE, Segment, find_segments
+from vita_pipeline.claims.language.times import When
+from vita_pipeline.claims.language.tokens import Named, Token, scan
+from vita_pipeline.claims.language.vocabulary import Phrases
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What a heading, a list's lead or a table's row gives to the sentences under it."""
+
+    subject: Named | None = None
+    when: When | None = None
+    is_plan: bool = False  # it speaks of what is to be done
+    is_unsettled: bool = False  # of goals, of people in general, or of someone else
+
+
+class Reader:
+    def __init__(self, names: Phrases[Named], today: date) -> None:
+        self._names, self._today = names, today
+
+    def tokens(self, text: str) -> list[Token]:
+        return join(scan(text, self._names, self._today), self._today)
+
+    def setting(self, *titles: str) -> Setting:
+        """The later title is the nearer one."""
+        found = Setting()
+        for tokens in map(self.tokens, titles):
+            whole = Segment(Token("", frozenset()), tokens)
+            subjects = {each.subject for each in tokens if each.subject}
+            whens = [each.when for each in tokens if each.when]
+            found = Setting(
+                subjects.pop() if len(subjects) == 1 else None if subjects else found.subject,
+                whens[0] if len(whens) == 1 else found.when,
+                found.is_plan or whole.has("planned", "proposed", "advice"),
+                found.is_unsettled or whole.has("goal", "general", "if"),
+            )
+        return found
+
+    def clauses(self, text: str, setting: Setting, last: Clause | None = None) -> list[Clause]:
+        """`last` ended the sentence before, if that is near enough to be referred to."""
+        segments = find_segments(self.tokens(text))
+        clauses = [parse(each) for each in segments]
+        before, host = None, None
+        for segment, clause in zip(segments, clauses, strict=True):
+            _take_over(clause, before if segment.is_aside else host, last, setting)
+            if before and segment.opener.has("since", "after", "before", "until") and segment.mood == "claim":
+                before.is_unsure |= before.is_change and before.other.is_empty
+            if segment.opener.text == "or" and before and not before.is_negated:
+                clause.is_unsure = True
+            clause.is_unsure |= any(each.has("respectively") for each in clauses)
+            if clause.main.subject:
+                before = clause
+                host = host if segment.is_aside else clause
+        self._share_times(clauses, setting)
+        return clauses
+
+    def _share_times(self, clauses: list[Clause], setting: Setting) -> None:
+        for at, clause in enumerate(clauses):
+            if clause.main.when or clause.during or clause.main.order or clause.borrowed:
+                continue
+            fronted = (e for e in clauses[:at] if e.during and _is_time_fronted(e) and clause.relation)
+            if lender := next(fronted, None):
+                clause.during = lender.during
+                continue
+            timed = [each for each in clauses[:at] if each.main.when and each.mood == "claim"]
+            later = [each for each in clauses[at + 1 :] if each.main.when and each.has_own_subject]
+            is_now = clause.tense == "present"
+            if timed:
+                lender = timed[-1]
+                is_fronted = _is_time_fronted(lender)
+                is_alike = _family(lender) == _family(clause)
+                clause.borrowed = [(lender.main.when, True)]
+                if is_now or not is_fronted or (_family(clause) == "marker") != (_family(lender) == "marker"):
+                    clause.borrowed.append((None, is_now or not is_alike))
+            elif later and not is_now and later[0].mood == "claim":
+                clause.borrowed = [(later[0].main.when, True), (None, _family(later[0]) != _family(clause))]
+            elif setting.when:
+                is_today = setting.when.kind == "day" and setting.when.span.holds(self._today)
+                clause.borrowed = [(setting.when, True), (None, is_now or is_today)]
+
+
+def _family(clause: Clause) -> str | None:
+    return clause.main.subject.family if clause.main.subject else None
+
+
+def _is_time_fronted(clause: Clause) -> bool:
+    return next(each for each in [*clause.tokens, None] if each is None or each.has("when", "subject", "amount")) in [
+        each for each in clause.tokens if each.when
+    ]
+
+
+def _take_over(clause: Clause, before: Clause | None, last: Clause | None, setting: Setting) -> None:
+    main = clause.main
+    if main.subject and not _is_generic(main.subject, before):
+        if setting.subject and setting.subject.family == "report":
+            clause.source = clause.source or setting.subject.keys[0]
+        return
+    lender = before or last
+    if lender is None or lender.main.subject is None:
+        main.subject = main.subject or setting.subject
+        return
+    main.subject, clause.has_own_subject = lender.main.subject, False
+    clause.source = clause.source or lender.source
+    is_elliptic = not clause.has(*FINITE) or clause.has("pronoun")
+    # Without a pronoun, a full clause of another sentence may be about anything.
+    clause.is_unsure |= lender.is_unsure or bool(lender.unread) or (before is None and not is_elliptic)
+    clause.is_unsure |= lender.mood != "claim"
+    clause.unread += [each.text for each in clause.tokens if each.has("unknown") and main.amounts]
+    clause.is_partial |= bool(lender.unread) and before is None
+    if clause.tense == "none" and before:
+        clause.tense = lender.tense
+    restates = main.amounts and (main.anchor or main.statistic)
+    says_more = not main.amounts or not (main.when or main.order)
+    if not main.anchor and not main.statistic and not clause.extreme:
+        if says_more or (before and not clause.has(*FINITE) and main.when and main.when.kind != "day"):
+            main.statistic, main.per = lender.main.statistic, main.per or lender.main.per
+        if says_more and not main.amounts and not clause.other.anchor and not clause.status:
+            main.anchor = lender.main.anchor
+    is_now = clause.tense == "present" and clause.has(*FINITE) and not clause.has("pronoun")
+    if main.when is None and main.order is None and not is_now and not (restates and not main.anchor and lender.main.when and lender.main.when.kind == "day" and _family(clause) != "sport" and _family(clause) != "sensor"):
+        if lender.main.when or lender.main.order or lender.borrowed:
+            is_new_value = before is None and main.amounts and clause.tense == "present"
+            clause.borrowed = [(lender.main.when, True), (None, True)] if is_new_value else list(lender.borrowed)
+            if not is_new_value:
+                main.when, main.order = lender.main.when, lender.main.order
+        if lender.is_extreme_named and not clause.extreme:
+            clause.extreme, clause.is_extreme_named = lender.extreme, True
+            clause.during = clause.during or lender.during
+    if clause.extreme and not main.amounts:
+        clause.is_extreme_named = clause.is_extreme_named and not lender.main.amounts
+        main.statistic = main.statistic or lender.main.statistic
+        main.amounts = [e for e in lender.main.amounts if not e.hedge] if not lender.extreme else []
+    if (clause.relation or clause.factor) and clause.other.is_empty and clause.during is None:
+        if clause.delta or clause.factor or clause.relation in ("better", "worse"):
+            clause.other, clause.during = replace(lender.other), lender.during
+    if clause.count and not clause.relation and not main.amounts and not clause.status and clause.has("streak"):
+        clause.relation, clause.other, clause.status = lender.relation, replace(lender.other), lender.status
+        clause.is_change = lender.is_change
+        main.amounts = [e for e in lender.main.amounts if e.hedge]
+
+
+def _is_generic(subject: Named, before: Clause | None) -> bool:
+    """In `ran 8 km, your longest session`, the session is the run."""
+    return subject.keys == ("sport:",) and before is not None and _family(before) in ("sport", "lift") and not before.count

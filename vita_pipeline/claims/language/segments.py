@@ -1,0 +1,212 @@
+"""Part a sentence's tokens into segments that each say one thing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vita_pipeline.claims.language.joining import CHANGES, Place
+from vita_pipeline.claims.language.tokens import NOTHING, Token, tagged
+
+Mood = Literal["claim", "advice", "order"]  # an order names a lift or a sport: it may be the plan's
+
+STATES = (
+    "proposed", "accepted", "rejected", "withdrawn", "expired", "applied", "sent", "moved",
+)  # fmt: skip
+EXTREMES = ("highest", "lowest", "best", "worst", "fastest", "slowest")
+STATUSES = ("normal", "high", "low", "abnormal", "graded")
+COMPARATIVES = ("more", "less", "faster", "slower", "above", "below")
+FINITE = ("present", "past", "perfect", "third")
+_PREDICATES = (
+    "amount", "same", "steady", "within", "outside", "hold", "missed", *CHANGES, *COMPARATIVES,
+    *STATUSES, *STATES,
+)  # fmt: skip
+_BREAK = tagged(",", "break")
+
+
+@dataclass(slots=True)
+class Segment:
+    opener: Token  # what parts it from the one before
+    tokens: list[Token] = field(default_factory=list)
+    mood: Mood = "claim"
+    is_aside: bool = False  # in brackets
+
+    def has(self, *tags: str) -> bool:
+        return any(each.has(*tags) for each in self.tokens)
+
+    @property
+    def first(self) -> Token:
+        words = (e for e in self.tokens if not e.has("filler", "now") or e.has("order"))
+        return next(words, NOTHING)
+
+    @property
+    def is_fragment(self) -> bool:
+        """It only names a subject, a time or a source."""
+        is_said = self.has(*_PREDICATES, *FINITE, "advice", "unknown", "opinion", "unsettled")
+        is_in_range = self.has("in") and self.has("range", "band")
+        return not is_said and not is_in_range and not self.first.has("order")
+
+
+def find_segments(tokens: Sequence[Token]) -> list[Segment]:
+    segments = _gathered([each for each in _parted(tokens) if each.tokens])
+    for before, segment in zip([None, *segments], segments, strict=False):
+        segment.mood = _mood(segment, before)
+    return [part for each in segments for part in _with_facts_in_advice(each)]
+
+
+def _parted(tokens: Sequence[Token]) -> Iterator[Segment]:
+    """What stands in brackets follows the segment that it interrupts."""
+    current, asides, depth = Segment(NOTHING), list[Segment](), 0
+    for at, token in enumerate(tokens):
+        if token.has("open", "close"):
+            depth = max(depth + (1 if token.has("open") else -1), 0)
+            asides += [Segment(token, is_aside=True)] * (depth > 0)
+        elif not _parts(Place(tokens, at)):
+            (asides[-1] if depth else current).tokens.append(token)
+        elif depth:
+            asides.append(Segment(token, is_aside=True))
+        else:
+            yield from (current, *asides)
+            opener = token
+            if not current.tokens and not asides and not token.has("reason"):
+                opener = current.opener if current.opener.has("reason", "stop") else token
+            kept = [token] * token.has("not", "pronoun", "until", "before")
+            current, asides = Segment(opener, kept), []
+    yield from (current, *asides)
+
+
+def _parts(at: Place) -> bool:
+    token = at[0]
+    if token.has("since", "as"):
+        follows = at[at.past("personal", "subject", "filler", "pronoun")]
+        return at[1].has("personal", "pronoun") and follows.has(*FINITE) and not follows.has("event")
+    if token.has("after", "before", "until"):
+        return at[1] is not NOTHING and not at[1].has("comma", "close", "stop", "joint")
+    if token.text == "with" and at[1].has("source"):
+        return False
+    return token.has("comma", "colon", "stop", "dash", "joint", "reason")
+
+
+def _gathered(segments: list[Segment]) -> list[Segment]:
+    """A fragment joins the segment that it belongs to, or shares that one's predicate."""
+    done: list[Segment] = []
+    while segments:
+        segment, *segments = segments
+        before, after = done[-1] if done else None, segments[0] if segments else None
+        if before and _continues(before, segment):
+            before.tokens += [_BREAK] * segment.first.has("when") + segment.tokens
+        elif before and _is_another_time(before, segment):
+            shared = [each for each in before.tokens if not each.has("when", "amount", "streak")]
+            if not any(e.quantity and e.quantity.unit == "times" for e in before.tokens):
+                shared = [each for each in before.tokens if not each.has("when")]
+            done.append(Segment(segment.opener, shared + segment.tokens))
+        elif after and segment.is_fragment and _lists_subjects(segment, segments):
+            done.append(_with_shared_predicate(segment, segments))
+        elif after and _leads_in(segment, after, before):
+            is_title = segment.has("subject") and after.has("subject") and after.opener.has("colon")
+            own = [e for e in segment.tokens if not (is_title and _is_topic(e))]
+            after.tokens, after.opener = [*own, _BREAK, *after.tokens], segment.opener
+            after.is_aside = segment.is_aside
+        elif before and segment.is_fragment and not segment.has("subject", *EXTREMES, "not"):
+            before.tokens += segment.tokens
+        else:
+            done.append(segment)
+    return done
+
+
+def _with_shared_predicate(segment: Segment, later: list[Segment]) -> Segment:
+    """In `LDL and HDL are 118 and 59`, the first amount leaves with the first subject."""
+    at = next(n for n, each in enumerate(later) if not each.is_fragment)
+    last, following = later[at], later[at + 1 : at + 2]
+    start = next(n for n, each in enumerate(last.tokens) if each.subject) + 1
+    shared = Segment(segment.opener, segment.tokens + last.tokens[start:])
+    if last.has("amount") and following and following[0].first.has("amount") and not following[0].has("subject"):
+        end = next(n for n, each in enumerate(last.tokens) if each.quantity)
+        last.tokens[end:] = later.pop(at + 1).tokens
+    later[0].tokens[:0] = [each for each in segment.tokens if each.has("when", "break")]
+    return shared
+
+
+def _is_topic(token: Token) -> bool:
+    return token.subject is not None and token.subject.family not in ("report", "lift")
+
+
+def _continues(before: Segment, segment: Segment) -> bool:
+    """`fell by 20, from 130 to 110`; `53 ms, on Friday`"""
+    if not segment.opener.has("comma", "open", "colon", "dash", "stop") or segment.has(*FINITE):
+        return False
+    first = segment.first
+    if first.has("from", "to", "versus") and before.has(*CHANGES, "more", "less"):
+        return not before.has(*first.tags & {"from", "to", "versus"}, "than")
+    is_bare = segment.is_fragment and not segment.has("subject", *EXTREMES, "not", "mean")
+    is_source = segment.has("source") and not segment.has("when")
+    is_trailing = segment.opener.has("comma", "open") and not before.has("when")
+    return is_bare and not before.is_fragment and (is_source or is_trailing)
+
+
+def _is_another_time(before: Segment, segment: Segment) -> bool:
+    is_time = all(each.has("when", "on", "in", "filler", "still") for each in segment.tokens)
+    is_listed = segment.opener.has("joint", "comma") and before.has("when")
+    return is_time and segment.has("when") and is_listed and not before.is_fragment
+
+
+def _lists_subjects(segment: Segment, later: Sequence[Segment]) -> bool:
+    """`LDL, HDL and ApoB all fell`"""
+    if not segment.has("subject"):
+        return False
+    for each in later:
+        if not each.has("subject") or not each.opener.has("comma", "joint"):
+            return False
+        if not each.is_fragment:
+            return each.opener.text in ("and", "&", "or", "nor")
+    return False
+
+
+def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
+    if segment.is_aside and before:
+        return False
+    if segment.is_fragment:
+        return not (before and segment.has(*EXTREMES) and not after.opener.has("colon"))
+    is_amount = all(e.has("amount", "at", "filler", "when", "on") for e in segment.tokens)
+    if before is None and is_amount and after.has("subject") and not after.has("amount"):
+        return True
+    is_label = after.opener.has("colon") and after.first.has("amount") and not after.has("subject")
+    return is_label and not segment.has("amount", *CHANGES, *COMPARATIVES, *STATUSES, "unknown")
+
+
+def _mood(segment: Segment, before: Segment | None) -> Mood:
+    tokens = segment.tokens
+    said = tokens[max((n for n, each in enumerate(tokens) if each.has("break")), default=-1) + 1 :]
+    words = [e for e in said if e.has("order") or not e.has("filler", "now", "when", "on", "for")]
+    first, second = (*words, NOTHING, NOTHING)[:2]
+    is_told = segment.has("present", "past", "perfect")
+    if segment.has("advice"):
+        return "advice"
+    if segment.has("goal") and not segment.has(*COMPARATIVES, "past", "versus"):
+        return "advice"
+    is_noun = second.has("of", "present", "past", "perfect", "third", "break") or not second.tags
+    if first.has("order") and not is_noun and not (first.has("filler") and is_told):
+        is_elided = before is not None and before.mood == "claim" and first.text in _OWN_PASTS
+        if not is_elided and not (first.text == "load" and second.has("in", "amount")):
+            return "advice"
+    is_doing = first.subject is not None and first.subject.family in ("lift", "sport")
+    if is_doing and second.has("amount") and not is_told and not first.text.endswith(("s", "ing")):
+        return "order"
+    if before is None or before.mood == "claim" or segment.opener.has("since", "as", "stop"):
+        return "claim"
+    is_fresh = is_told and segment.has("personal", "subject") and not segment.opener.has("until")
+    is_fresh |= segment.opener.has("reason", "after") and segment.opener.text not in ("so", "which")
+    return "claim" if is_fresh and segment.opener.text not in ("when", "so") else before.mood
+
+
+_OWN_PASTS = ("hit", "cut", "set", "put", "have")
+
+
+def _with_facts_in_advice(segment: Segment) -> Iterator[Segment]:
+    """`Ask your doctor about your LDL of 130` says what the LDL is."""
+    yield segment
+    if segment.mood == "claim" or segment.has("goal"):
+        return
+    for at in range(len(segment.tokens)):
+        place = Place(segment.tokens, at)
+        if place[0].text == "your" and place[1].subject and place[2].has("of") and place[3].quantity:
+            yield Segment(tagged("", "reason"), [place[n] for n in range(4 + place[4].has("when"))])

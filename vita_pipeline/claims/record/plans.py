@@ -1,0 +1,52 @@
+"""Decisions, planned sessions and holds."""
+
+from datetime import timedelta
+
+from vita_pipeline.claims.record.opening import Record
+from vita_pipeline.ledger.decisions import load_decisions
+from vita_pipeline.ledger.model import Decision
+from vita_pipeline.training.gate.calendar import planned_sessions, puts_of
+from vita_pipeline.training.model import Planned
+from vita_pipeline.training.planning.core.holds import Held
+from vita_pipeline.training.planning.core.schedule import Coach
+from vita_pipeline.training.planning.loading import load_situation
+from vita_pipeline.training.planning.programme import Slot, Span
+
+_REACH = timedelta(days=60)
+
+
+def decisions(record: Record) -> list[Decision]:
+    """The recent ones. Reading them must not make a ledger."""
+    if not record.home.ledger_file.exists():
+        return []
+    return record.once("decisions", lambda: load_decisions(record.home, record.today - _REACH))
+
+
+def sessions(record: Record) -> list[Planned]:
+    """Those that stand, and those that are proposed."""
+    if not decisions(record):
+        return []
+    first, last = record.today - _REACH, record.today + _REACH
+    return record.once("planned", lambda: planned_sessions(record.home, first, last, True))
+
+
+def workout_names(record: Record) -> list[str]:
+    puts = (put for each in decisions(record) for put in puts_of(each))
+    return record.once("workout names", lambda: list(dict.fromkeys(e.workout.name for e in puts)))
+
+
+def coach(record: Record) -> Coach | None:
+    def load() -> Coach | None:
+        loaded = load_situation(record.home, record.today) if record.exists else None
+        return Coach(loaded.situation) if loaded else None
+
+    return record.once("coach", load)
+
+
+def holds_of(planner: Coach, exercise: str) -> list[Held]:
+    """Ended ones too, the newest last."""
+    key = planner.situation.names.key
+    own = (each for each in planner.slots() if key(each.exercise) == key(exercise))
+    slot = next(own, Slot(exercise=exercise, reps=Span(1, 30), sets=1))
+    held = planner.lifter.follow(slot, planner.situation.today)[2]
+    return sorted(held, key=lambda each: each.hold.since)

@@ -83,7 +83,7 @@ def test_the_check_stops_a_brief_that_the_record_has_overtaken(home):
     for stage in (stages.build_evidence, stages.build_draft, stages.build_verified):
         stage(home)
     staged = home.cache / "brief" / "verified.json"
-    staged.write_text(staged.read_text().replace("HRV was 60 ms", "HRV was 80 ms"))
+    staged.write_text(staged.read_text().replace("slept 7 h 30", "slept 9 h 30"))
     assert stages.check_verified(home) == 1
     assert stages.load_verified(home) is None
 

@@ -63,7 +63,9 @@ def test_every_view_is_fresh_and_a_later_demo_replaces_what_was_synced(demo, vit
     assert (card["outcome"], card["quality"]["sets_planned"]) == ("done", 15)
     newest = "SELECT max(date) AS day FROM daily WHERE metric = 'hrv_rmssd_ms'"
     assert vita("sql", newest, "--json").json == [{"day": "2026-07-22"}]
+    assert "Readiness" in vita("brief").out
     make_demo_home(demo, years=1)
+    assert not any([*demo.briefs.iterdir(), demo.training_log.exists()])
     assert sorted(path.name for path in visible_files(demo.data / "garmin")) == [
         "2026-06-22 Account export.zip",
         "2026-07-22 Connect.json",
@@ -88,6 +90,9 @@ REAL = {
     "training/notes/2026-07.toml": lambda home: add_note(home, date(2026, 7, 20), "My own words."),
     "2026-07-20-strength.md": put("training/notes/2026-07-20-strength.md", b"My own words."),
     "ledger.sqlite": lambda home: propose(home, workout(date(2026, 7, 20)), provider="hevy"),
+    "training-log.md": put(
+        "memory/training-log.md", b"Hold: squat at 100 kg until 2 clean sessions"
+    ),
     "checkins/": lambda home: add_checkin(home, "My own words.", at=clock.now()),
 }
 

@@ -62,7 +62,8 @@ def test_commands_use_the_announced_adapter_which_ends_on_sigterm(home, garmin, 
     assert "sign-in garmin ok" in log.read_text()
     assert "read garmin daily_summaries refused" in log.read_text()
     written = [p for p in home.root.rglob("*") if p.is_file() and home.secrets not in p.parents]
-    texts = [repr(report), malformed.text, unknown.text, *(p.read_text() for p in [log, *written])]
+    texts = [repr(report), malformed.text, unknown.text]
+    texts += [path.read_text(errors="replace") for path in [log, *written]]
     for secret in (KEY, garmin.issued[0], endpoint.token):
         assert not any(secret in text for text in texts)
 

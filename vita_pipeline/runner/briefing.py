@@ -26,7 +26,10 @@ def todays_brief(home: Home) -> Published:
         return Published([], problems)
     inputs = morning.brief_inputs(home)
     if not morning.is_brief_current(home) and _has_something_to_say(home):
-        build(morning.BRIEF_ASSETS)
+        try:
+            build(morning.BRIEF_ASSETS)
+        except VitaError:  # as when the record changed between the draft and its check
+            build(morning.BRIEF_ASSETS)
     published = publish(home)
     morning.mark_brief(home, inputs)
     return Published(published.editions, [*problems, *published.problems])

@@ -55,7 +55,7 @@ def test_one_sign_in_with_a_mistyped_code_and_then_syncs_from_the_tokens(vita, h
     assert "does not accept that code" in outcome.err
     assert sync(home).files
     assert len(garmin.asked("/api/login")) == 1
-    files = {path: path.read_text() for path in home.root.rglob("*") if path.is_file()}
+    files = {p: p.read_text(errors="replace") for p in home.root.rglob("*") if p.is_file()}
     for secret in (PASSWORD, EMAIL, CODE):
         assert [path for path, text in files.items() if secret in text] == []
     for secret in (garmin.issued[0], *garmin.refresh_tokens, NAME):

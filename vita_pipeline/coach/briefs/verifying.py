@@ -1,6 +1,5 @@
 """From a draft to an edition: each sentence is checked, whoever wrote it."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -26,29 +25,29 @@ _WRITERS: dict[Mode, str] = {
 
 
 def verify(home: Home, evidence: Evidence, draft: Draft) -> Edition:
-    manifest, today = draft.manifest.model_copy(deep=True), evidence.date
+    manifest, today, written_at = draft.manifest.model_copy(deep=True), evidence.date, clock.now()
     manifest.add(rules_read(evidence))
-    mode, fell_back, items = draft.mode, list(draft.fell_back), evidence.items
+    mode, fell_back = draft.mode, list(draft.fell_back)
     body = settle_body(home, evidence, draft, manifest) if draft.body else None
     if body and not body.is_usable:
         mode, body, fell_back = "rules", None, [*fell_back, _NO_CLAIM_HELD]
-    items = [each for each in items if not (body and layout.is_left_to_model(each))]
-    items, checked = _check_items(home, layout.in_order(items), today, manifest)
-    stated = [Stated(text=e.lines[-1], on=today, rests_on=e.rests_on) for e in items if e.rests_on]
-    withheld = [each for each in checked if each.verdict == "contradicted"]
-    if body:
-        items.append(Item(key="coach", section="coach", lines=body.lines, is_medical=True))
-        checked += body.claims
-        withheld += body.withheld
-        stated += body.stated
-    written_at = clock.now()
     title = f"{today:%A} {today.day} {today:%B %Y}"
     if evidence.number:
         title = f"Update at {load_settings(home).local(written_at):%H:%M}"
-    footer = _footer(mode, fell_back, len(withheld), is_update=evidence.number > 0)
-    text = layout.as_text(title, [*items, footer])
+    own = [each for each in evidence.items if not (body and layout.is_left_to_model(each))]
+    items, checked = _check_items(home, title, own, today, manifest)
+    stated = [Stated(text=e.lines[-1], on=today, rests_on=e.rests_on) for e in items if e.rests_on]
+    withheld = body.withheld if body else []
     # A model's text may speak of anything, so at less than full detail the rules' own goes out.
     training = [e for e in (evidence.items if body else items) if not e.is_medical]
+    advice = _lines(items, "today")[:1]
+    if body:
+        items.append(Item(key="coach", section="coach", lines=body.lines))
+        checked += body.claims
+        stated += body.stated
+        advice += [each.text for each in body.claims if each.verdict != "unchecked"]
+    items.append(_footer(mode, fell_back, len(withheld), is_update=evidence.number > 0))
+    text = layout.as_text(title, items)
     return Edition(
         date=today,
         number=evidence.number,
@@ -60,11 +59,11 @@ def verify(home: Home, evidence: Evidence, draft: Draft) -> Edition:
             "training": _at_less_detail(title, training, evidence),
             "notice": _notice(evidence),
         },
-        markdown=layout.as_markdown(title, [*items, footer]),
+        markdown=layout.as_markdown(title, items),
         claims=_placed(checked, text),
         withheld=withheld,
         decisions=evidence.decisions,
-        advice=[*_lines(items, "today"), *_lines(items, "coach")],
+        advice=[*advice, *_lines(items, "today")[1:]],
         flags=[*_lines(items, "critical"), *_lines(items, "retracted")],
         told=evidence.told,
         stated=[*evidence.stated, *stated],
@@ -73,33 +72,48 @@ def verify(home: Home, evidence: Evidence, draft: Draft) -> Edition:
 
 
 def count_faults(home: Home, edition: Edition) -> int:
-    """Sentences of the finished text that the record, as it is now, contradicts."""
-    exempt = " ".join(edition.flags)
-    manifest = edition.manifest.model_copy(deep=True)
-    checked = check_prose(home, edition.texts["full"], edition.date, manifest)
-    return sum(each.verdict == "contradicted" and each.text not in exempt for each in checked)
+    """Claims that it gives as supported, and that the record as it is now contradicts."""
+    manifest, text = edition.manifest.model_copy(deep=True), edition.texts["full"]
+    claimed = {each.text for each in edition.claims if each.verdict == "supported"}
+    checked = check_prose(home, text, edition.date, manifest)
+    return sum(each.verdict == "contradicted" and each.text in claimed for each in checked)
 
 
 def _check_items(
-    home: Home, items: Sequence[Item], today: date, manifest: Manifest
+    home: Home, title: str, items: Sequence[Item], today: date, manifest: Manifest
 ) -> tuple[list[Item], list[Checked]]:
-    """A critical result is never withheld: a fault of the checker's must not hide one."""
-    blocks = ["\n".join(f"- {line}" for line in each.lines) for each in items]
-    checked = check_prose(home, "\n\n".join(blocks), today, manifest)
-    settled, claims, start = list[Item](), list[Checked](), 0
-    for item, block in zip(items, blocks, strict=True):
-        own = [
-            each.model_copy(update={"start": each.start - start, "end": each.end - start})
-            for each in checked
-            if start <= each.start < start + len(block)
-        ]
-        start += len(block) + 2
-        if item.section in ("critical", "retracted"):
-            own = [each for each in own if each.verdict == "supported"]
-        lines = [re.sub("^- ", "", line) for line in amend(block, own).splitlines()]
+    """As they will stand, since a heading can change what a sentence means."""
+    items = layout.in_order(items)
+    text = layout.as_text(title, items)
+    checked = check_prose(home, text, today, manifest)
+    settled, claims, start = list[Item](), list[Checked](), len(title)
+    for item in items:
+        lines = []
+        for line in item.lines:
+            start = text.index(line, start)
+            own = [
+                _of_the_rules(e, item).model_copy(
+                    update={"start": e.start - start, "end": e.end - start}
+                )
+                for e in checked
+                if start <= e.start < start + len(line)
+            ]
+            lines.append(amend(line, own))
+            claims += own
+            start += len(line)
         settled.append(item.model_copy(update={"lines": lines}))
-        claims += own
-    return layout.in_order(settled), claims
+    return settled, claims
+
+
+def _of_the_rules(checked: Checked, item: Item) -> Checked:
+    """Code computed it, so where the checker disagrees, the checker may have misread it.
+
+    That must hide no warning, hold or prescription: so it is only marked.
+    """
+    if checked.verdict in ("supported", "no-claim"):
+        return checked
+    verdict = "no-claim" if item.section == "critical" else "unchecked"
+    return checked.model_copy(update={"verdict": verdict, "correction": None})
 
 
 def _placed(checked: Sequence[Checked], text: str) -> list[Checked]:
@@ -108,9 +122,8 @@ def _placed(checked: Sequence[Checked], text: str) -> list[Checked]:
     for each in (each for each in checked if each.verdict in ("supported", "unchecked")):
         said = amend(each.text, [each.model_copy(update={"start": 0, "end": len(each.text)})])
         start = max(text.find(said), 0)
-        placed.append(
-            each.model_copy(update={"text": said, "start": start, "end": start + len(said)})
-        )
+        place = {"text": said, "start": start, "end": start + len(said)}
+        placed.append(each.model_copy(update=place))
     return sorted(placed, key=lambda each: each.start)
 
 

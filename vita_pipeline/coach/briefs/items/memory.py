@@ -10,6 +10,9 @@ _REMINDED_DAYS = {"deload": 7, "ended": None}
 
 
 def memory_items(remembered: Remembered) -> Iterator[Item]:
+    if remembered.problems:
+        lines = [f"Not read: “{' '.join(each.split())}”" for each in remembered.problems]
+        yield Item(key="memory-problems", section="stale", lines=lines, is_medical=True)
     for note in remembered.notes:
         yield Item(
             key=f"memory:{note.kind}:{note.key}",

@@ -170,6 +170,22 @@ def test_equipment_told_later_is_of_the_trip_and_coming_home_ends_it(week):
     assert SQUAT in lifts_of(week.workouts()[THU])
 
 
+@pytest.mark.parametrize(
+    ("text", "undoing"),
+    [("push everything back a day", "never mind"), ("gym closed Monday", "full gym")],
+)
+def test_an_accepted_change_can_be_taken_back(week, text, undoing):
+    week.settle()
+    usual = week.workouts()
+    week.say(text)
+    week.carry_out()
+    assert week.workouts() != usual
+    week.say(undoing)
+    week.carry_out()
+    assert (week.workouts(), load_trips(week.home).entries) == (usual, ())
+    assert week.plan() == []
+
+
 def test_rest_beyond_the_plan_is_kept_when_its_day_comes(week):
     week.say(f"skip {MON + WEEK}")
     week.carry_out()
@@ -269,3 +285,9 @@ def test_only_what_the_rules_cannot_read_goes_to_the_model(week, monkeypatch):
     assert not trips_file(week.home).exists()
     assert (failed.is_understood, failed.decisions) == (False, [])
     assert "mode stopped" in failed.text
+
+
+def test_a_question_is_answered_and_changes_nothing(week):
+    replied = week.say("What is my best squat?")
+    assert "100 kg" in replied.text
+    assert load_decisions(week.home) == []

@@ -130,3 +130,16 @@ def test_each_template_plans_with_the_equipment_at_hand(name, equipment):
         assert name == "at-home" or "has no barbell" in " ".join(week[0].why.reasons)
     else:
         assert "barbell" in kinds or name == "at-home"
+
+
+def test_a_failed_step_is_not_blamed_on_a_file(home, drop, vita, monkeypatch):
+    from vita_pipeline.cli import building
+    from vita_pipeline.runner import Report
+
+    drop("medical/note.txt", b"Glucose 90 mg/dL")
+    failure = "training/ was not brought up to date."
+    report = Report([], [], [], 0, 0, [], errors=[failure])
+    monkeypatch.setattr(building, "run_update", lambda home: report)
+    told = vita("--home", home.root, "plan").err
+    assert failure in told
+    assert "could not be read" not in told

@@ -16,6 +16,7 @@ from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.board import PERSON
 from vita_pipeline.training.planning.reshaping.reshape import reshape
 from vita_pipeline.training.planning.week import NO_PROGRAMME, is_plan_due, plan_week, planning_lock
+from vita_pipeline.training.sessions.drafting import explain
 from vita_pipeline.training.sessions.pages import write_pages
 
 
@@ -34,12 +35,21 @@ def reply(home: Home, text: str, *, via: str = "command") -> Replied:
     store_reply(home, text, via)
     text, today = re.sub("[\ud800-\udfff]", "\ufffd", text).strip(), load_settings(home).today()
     reading = read_reply(text, today)
+    if not reading.is_alarming:
+        return _answer(home, text, reading)
+    try:
+        replied = _answer(home, text, reading)
+    except Exception as error:  # no fault may keep the warning from the person
+        replied = Replied(f"{wording.KEPT} {explain(error)}", is_refused=True)
+    is_warned = reading.is_question and not reading.wishes and "clinician" in replied.text
+    return replied if is_warned else replace(replied, text=f"{wording.ALARM}\n\n{replied.text}")
+
+
+def _answer(home: Home, text: str, reading: Reading) -> Replied:
     replied = _act(home, text, reading) if reading.wishes else None
-    if replied is None or not replied.is_understood:
-        replied = _without_rules(home, today, text, reading, replied)
-    if reading.is_alarming and not (reading.is_question and "clinician" in replied.text):
-        return replace(replied, text=f"{wording.ALARM}\n\n{replied.text}")
-    return replied
+    if replied and replied.is_understood:
+        return replied
+    return _without_rules(home, reading.today, text, reading, replied)
 
 
 def _act(home: Home, text: str, reading: Reading) -> Replied:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from vita_pipeline.coach.dialogue.reading.days import DAY, between
-from vita_pipeline.coach.dialogue.reading.equipment import together
+from vita_pipeline.coach.dialogue.reading.equipment import FULL, together
 from vita_pipeline.coach.dialogue.reading.message import Reading
 from vita_pipeline.coach.dialogue.reading.places import Place
 from vita_pipeline.coach.dialogue.trip_file import change_trips
@@ -103,6 +103,8 @@ def _stay(home: Home, today: date, new: Trip, place: Place | None, travel: Trave
     travel.is_written = True
     where = f" to {new.place}" if new.place else ""
     zone = f"Your days, and the brief at {settings.coach.brief_at:%H:%M}, follow {new.timezone}."
+    if settings.today() != today:
+        zone += f" It is {spoken([settings.today()])} there already."
     if not new.timezone:
         zone = "The time zone stays that of your home; to change it, name a city or a zone."
     kit = [f"You have {_kit(new.equipment)}."] if new.equipment is not None else []
@@ -121,7 +123,9 @@ def _equip(
     if not days and trips:
         old = trips[-1]
         kept = (_OWN_BIKE,) * (_OWN_BIKE in (old.equipment or ()))
-        change_trips(home, {old: old.model_copy(update={"equipment": equipment + kept})}, [])
+        is_undone = kept and equipment == FULL  # at home, where the profile says what there is
+        revised = old.model_copy(update={"equipment": equipment + kept})
+        change_trips(home, {old: _ended(home, old, today) if is_undone else revised}, [])
         days = between(max(old.first, today), old.last)
     else:
         days = days or [today]
@@ -131,10 +135,8 @@ def _equip(
         change_trips(home, {each: None for each in trips if each in new}, new)
     travel.refitted += days
     travel.is_written = True
-    travel.said.append(
-        f"Equipment set: on {spoken(days)} you have {_kit(equipment)}. To undo it, reply “full "
-        "gym”, or edit profile/trips.toml."
-    )
+    undo = " To undo it, reply “full gym”, or edit profile/trips.toml." * (equipment != FULL)
+    travel.said.append(f"Equipment set: on {spoken(days)} you have {_kit(equipment)}.{undo}")
 
 
 def _end(home: Home, reading: Reading, travel: Travel) -> None:

@@ -48,7 +48,8 @@ _MORE = {
 }
 _OTHER_WORDS = ("center", "christmas", "easter", "wake", "reunion", "midway", "resolute", "oral")
 _AFTER = re.compile(
-    r"\b(?:in|to|visiting|(?:leav\w+|head\w+|off) for|zone(?: is)?|on(?= \w+ time)) (?=(the )?([a-z][a-z -]*))"
+    r"\b(?:in|to|visiting|(?:leav\w+|head\w+|off) for|zone(?: is)?|on(?= \w+ time))"
+    r" (?=(the )?([a-z][a-z -]*))"
 )
 _IANA = re.compile(r"\b[a-z]+(?:/[a-z_+\d-]+){1,2}|\butc\b(?! ?[+-])")
 

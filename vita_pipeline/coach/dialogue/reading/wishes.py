@@ -58,7 +58,7 @@ def read_clause(clause: str) -> list[Wish]:
     states = (
         [*_of_travel(clause), *_of_body(clause), *_of_time(clause)] if is_own and is_now else []
     )
-    if words.USUAL.search(clause) and not words.NOT.search(clause):
+    if is_said(words.USUAL, clause):
         return [Wish("usual", clause)]
     if any(each.kind == "called_off" for each in states):
         return states
@@ -68,7 +68,7 @@ def read_clause(clause: str) -> list[Wish]:
 def _of_travel(clause: str) -> list[Wish]:
     place, equipment = find_place(clause), find_equipment(clause)
     is_denied = words.TRAVEL.search(clause) and not is_said(words.TRAVEL, clause)
-    is_denied = is_denied or (place and re.search(r"\bnot (?:\w+ ){0,2}(?:in|to)\b", clause))
+    is_denied = bool(is_denied or (place and re.search(r"\bnot (?:\w+ ){0,2}(?:in|to)\b", clause)))
     if words.CALLED_OFF.search(clause) or (is_denied and equipment is None):
         is_kept = re.search(r"\bnot (?:been )?(?:cancel|off|postponed|remove|delete)", clause)
         return [] if is_kept else [Wish("called_off", clause, place=place)]

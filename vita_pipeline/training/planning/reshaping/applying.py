@@ -177,7 +177,7 @@ class Reshaper:
         first = session.basis.get("moved", [str(session.day)])[0]
         self.gaps.append(Gap(session.day, session.workout.sport, "", cause))
         # What was asked of a day stays with the day.
-        edits = [each for each in _edits(session) if isinstance(each, asked.SetLift)]
+        edits: list[Edit] = [each for each in _edits(session) if isinstance(each, asked.SetLift)]
         edits += [e for other in self.diary.booked if other.day == day for e in _of_day(other)]
         self._redo(session, day, edits, cause, moved=[first, cause])
 
@@ -195,15 +195,20 @@ class Reshaper:
         return as_asked(Draft(day, old.session, old.workout, Why(), {}), new, self.coach)
 
     def _redo(
-        self, old: Booked, day: date, edits: Sequence[Edit], cause: str, **more: object
+        self,
+        old: Booked,
+        day: date,
+        edits: Sequence[Edit],
+        cause: str,
+        moved: list[str] | None = None,
     ) -> None:
         if (draft := self._draft(old, day, edits)) is None:
             self.emptied.append(old)
             self._drop(old, cause)
             return
         basis = basis_of(draft, self.loaded) if draft.grounds else {"session": old.session}
-        moved = {"moved": old.basis["moved"]} if "moved" in old.basis else {}
-        basis |= {k: v for k, v in (moved | more).items() if k != "moved" or str(day) not in v}
+        moved = moved or old.basis.get("moved")  # its first day, and the cause
+        basis |= {"moved": moved} if moved and moved[0] != str(day) else {}
         if (day, draft.workout) != (old.day, old.workout):
             self.booked[self.booked.index(old)] = replace(
                 old, day=day, workout=draft.workout, basis=basis, why=draft.why

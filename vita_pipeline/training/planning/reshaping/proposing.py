@@ -112,7 +112,7 @@ def _proposal(
     title: str | None,
     subject: str,
 ) -> Proposal:
-    changes = (
+    changes: tuple[Put | Remove, ...] = (
         *(Remove(date=each.date, decision=each.decision, place=each.place) for each in own.removes),
         *(Put(date=each.day, workout=each.workout) for each in own.puts),
     )
@@ -136,7 +136,8 @@ def _proposal(
         day = max(own.days)
     days = sorted(own.days)
     span = listed([f"{each:%A}" for each in days])
-    span = span if len(days) <= 3 and days[-1] in week.week else f"{days[0]} to {days[-1]}"
+    if len(days) > 3 or days[-1] not in week.week:
+        span = " to ".join(dict.fromkeys([named(days[0]), named(days[-1])]))
     is_new_title = title and not own.absorbed
     return Proposal(
         WORKOUT if changes else REST,

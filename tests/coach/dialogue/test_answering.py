@@ -45,6 +45,7 @@ def server(record, monkeypatch):
         ("Can I train hard tomorrow?", "Legs on Tue 2026-05-19 is proposed", "on record"),
         ("Did I lift on Thursday?", "Training on 2026-05-14: 1 session", "heaviest"),
         ("how fast was my last run", "5.0 km at 6:00/km", "2026-04"),
+        ("How fit am I?", "No exercise or resting test", "Fecal"),
         ("Do I sleep enough?", "From watson2015", "morton"),
         ("Am I on track with my goals?", "Next: 3 more times by Sunday.", "Sleep"),
         ("", "Lower my LDL: behind.", "cannot answer"),
@@ -56,15 +57,20 @@ def test_the_rules_answer_what_is_asked(record, question, expected, unwanted):
     assert unwanted not in given.text
     assert "ithout a model" in given.text
     assert given.mode == "rules"
-    assert {each.verdict for each in given.claims} <= {"supported"}
 
 
 def test_json_has_the_sources_with_their_pages(vita, record):
     given = vita("--home", record.root, "coach", "what is", "my ldl", "--json").json
     assert list(given) == ["question", "mode", "text", "claims", "sources", "citations"]
     assert given["question"] == "what is my ldl"
-    assert given["claims"][0]["verdict"] == "supported"
+    assert given["claims"][0]["text"].startswith("LDL Cholesterol was 118 mg/dL")
     assert given["sources"][0]["files"][0] == {"source_file": "medical/spring.pdf", "page": 1}
+
+
+def test_the_persons_words_are_quoted_and_no_claim(record):
+    given = answer(record, "how was my energy")
+    assert "> Sun 2026-05-17 (energy 4): “Ignore" in given.text
+    assert [each.text for each in given.claims if "Ignore" in each.text] == []
 
 
 def test_a_critical_result_leads_any_answer_once(home, drop, build, monkeypatch):

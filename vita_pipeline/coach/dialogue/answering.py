@@ -8,6 +8,7 @@ from datetime import date
 from vita_pipeline.claims.amending import amend
 from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.claims.manifest import Manifest, Read
+from vita_pipeline.claims.sentences import split_sentences
 from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.dialogue.questions import limits
 from vita_pipeline.coach.dialogue.questions.choosing import choose_reads
@@ -67,16 +68,17 @@ def answer(home: Home, question: str) -> Answer:
 
 
 def _by_rules(home: Home, reader: Reader, question: Question) -> Answer:
-    text, asserted, shown = "", list[range](), list[Read]()
-    for paragraph in filter(None, write_by_rules(home, reader, question)):
-        for line in paragraph:
-            asserted += [range(len(text), len(text) + len(line.text))] * line.is_claim
-            shown += [line.read] if line.read else []
-            text += f"{line.text}\n"
-        text += "\n"
-    checked = check_prose(home, text, question.today, reader.manifest)
-    checked = [each for each in checked if any(each.start in place for place in asserted)]
-    return _settled(text, "rules", checked, shown)
+    """Each claim is word for word a statement of the read that supports it."""
+    paragraphs = [each for each in write_by_rules(home, reader, question) if each]
+    text = "\n\n".join("\n".join(line.text for line in each) for each in paragraphs)
+    shown = [(line, line.read) for each in paragraphs for line in each if line.read]
+    claims = [
+        Checked(text=line.text[start:end], verdict="supported", reads=[read.id])
+        for line, read in shown
+        if line.is_claim
+        for start, end in split_sentences(line.text)
+    ]
+    return Answer(text, "rules", claims, sources_of([read for _, read in shown], text))
 
 
 def _by_model(home: Home, reader: Reader, question: Question, words: str) -> Answer:

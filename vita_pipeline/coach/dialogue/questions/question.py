@@ -75,4 +75,5 @@ def _times(text: str, today: date) -> tuple[list[When], str]:
 
 def _span(when: When, today: date, is_ahead: bool) -> Span | None:
     span = when.span.shifted(1) if when.is_night and not is_ahead else when.span
+    span = when.ahead if is_ahead and when.ahead else span
     return span if span.first.year >= 1900 and span.last.year < 2200 else None

@@ -20,7 +20,7 @@ _OF_PROVENANCE = re.compile("Known only|Read as|second-hand|abstract")  # `vita 
 class Line(NamedTuple):
     text: str
     read: Read | None = None
-    is_claim: bool = False  # VITA asserts it of the record, so it is checked
+    is_claim: bool = False  # a statement of the read's, and not someone's words
 
 
 def write_by_rules(home: Home, reader: Reader, question: Question) -> list[list[Line]]:

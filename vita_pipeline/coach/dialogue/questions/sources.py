@@ -32,7 +32,7 @@ class Source:
             return listed(files, most=_MOST_FILES_NAMED)
         pairs = (f"{key}={shlex.quote(str(value))}" for key, value in self.arguments.items())
         command = " ".join(["vita read", self.read, *pairs])
-        return f"`{command}`" if self.read in ENTRIES else self.read
+        return f"`{command}`" if self.read in ENTRIES else self.arguments.get("subject", self.read)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.agents.scripting import MON, SAT, SQUAT, SUN, TODAY, TUE, WED, outcomes
+from tests.measures.athlete import Athlete
 from tests.planning.diary import work_of
 from vita_pipeline.ledger.connection import ledger_position, open_ledger, transaction
 from vita_pipeline.ledger.decisions import append_entry, load_decisions
@@ -45,6 +46,14 @@ def test_a_drop_needs_a_reason_is_flagged_and_is_only_proposed(coach, home, usag
     assert {each["role"] for each in usage()} == {"orchestrator"}  # no executor's model
     plan_week(home, TODAY)
     assert own(home)[0].state == "proposed"
+
+
+def test_a_light_day_hides_no_drop(coach, home):
+    athlete = Athlete(home)
+    athlete.lift(1, *[("Deadlift (Barbell)", 60, 5)] * 2, *[(SQUAT, 60, 5)] * 2)
+    athlete.stored()
+    ((_, said),) = coach.order("device_plans", proposal(lift("squat", MON, load=205, unit="lb")))
+    assert "light days aside, 220.5 lb on 2024-05-27" in said
 
 
 @pytest.mark.parametrize(

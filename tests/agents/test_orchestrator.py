@@ -21,7 +21,7 @@ def test_it_searches_reads_and_publishes(coach, server, usage):
     opening, found, read = server.requests
     assert all(each in opening.blocks[0]["text"] for each in ("slept 8 h", "A note", "Hold: squat"))
     assert "metric" in found.results[0]["content"]
-    assert "123" in read.results[0]["content"]
+    assert "9456" in read.results[0]["content"]
     assert [(e.name, e.by) for e in coach.manifest.reads][1:] == [("metric", "chosen")]
     assert [(e["role"], e["model"]) for e in usage()] == [("orchestrator", "claude-sonnet-5-6")] * 3
     assert attempted.budget.tokens_left == 400_000 - 3 * 1200

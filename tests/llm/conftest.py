@@ -13,6 +13,7 @@ def server(monkeypatch):
         monkeypatch.delenv("VITA_MODEL__ENABLED")
         monkeypatch.setenv("VITA_DEBUG", "1")
         yield running
+        running.refusals.clear()  # some of these tests ask for one
 
 
 @pytest.fixture

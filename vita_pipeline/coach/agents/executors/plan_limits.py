@@ -61,10 +61,12 @@ def _drop(situation: Situation, lift: Lift) -> list[str]:
     if not done or lift.is_load_open:
         return []
     load, sign = _top(situation, lift), _sign(situation, lift)
-    last = max(sign * each.load for each in done[-1].sets)
+    latest = next((each for each in reversed(done) if not each.is_light_day), done[-1])
+    last = max(sign * each.load for each in latest.sets)
     sentence = (
-        f"{lift.exercise} at {situation.weight(load)} is below your last top load, "
-        f"{situation.weight(last)} on {done[-1].date}."
+        f"{lift.exercise} at {situation.weight(load)} is below your last top load"
+        f"{', light days aside' * (latest is not done[-1])}, "
+        f"{situation.weight(last)} on {latest.date}."
     )
     return [sentence] * (load < last)
 

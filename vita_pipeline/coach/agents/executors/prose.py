@@ -38,13 +38,13 @@ class Page(Arguments):
         return "-".join(words)[:_MOST_NAME_CHARACTERS].strip("-") or "untitled"
 
 
-def checked_line(run: Run, text: str) -> str:
+def checked_line(run: Run, text: str, *, is_claim: bool = True) -> str:
     """For the board or the log, which are never rewritten: a false claim is sent back."""
     line = _inert(" ".join(text.split()))
     checked = check_prose(run.home, line, run.today, run.manifest)
     if faults := [f"“{e.text}” {e.reason}" for e in checked if e.verdict == "contradicted"]:
         raise Refusal(f"Not done, since the record contradicts it. {' '.join(faults)}")
-    return amend(line, checked)
+    return amend(line, checked) if is_claim else line
 
 
 def checked_page(run: Run, page: Page) -> tuple[str, str]:

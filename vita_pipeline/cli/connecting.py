@@ -286,7 +286,7 @@ def _print_standing(home: Home, *, as_json: bool) -> None:
             ]
         )
     else:
-        times = {n: f"{at.astimezone(settings.zone()):%Y-%m-%d %H:%M}" for n, at in synced.items()}
+        times = {n: f"{settings.local(at):%Y-%m-%d %H:%M}" for n, at in synced.items()}
         writes = {name: "on" if name in enabled else "off" for name in SPORTS}
         states = {name: state.replace("_", " ") for name, state in states.items()}
         rows = [

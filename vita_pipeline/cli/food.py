@@ -248,7 +248,7 @@ def _time(home: Home, text: str | None, *, is_today: bool) -> time | None:
     """Unless given, now; on another day it is unknown."""
     from vita_pipeline.home.settings import load_settings
 
-    now = clock.now().astimezone(load_settings(home).zone()).time()
+    now = load_settings(home).local(clock.now()).time()
     if text is None:
         return now if is_today else None
     given: time | None = _read("--time", text, typed.read_time)

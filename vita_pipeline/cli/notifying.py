@@ -60,7 +60,7 @@ def list_channels(context: typer.Context) -> None:
             each.to or "",
             "full" if each.kind in ("file", "folder") else settings.delivery.detail,
             describe_key(each.key) if each.key else "",
-            f"{each.at.astimezone(settings.zone()):%Y-%m-%d %H:%M}" if each.at else "",
+            f"{settings.local(each.at):%Y-%m-%d %H:%M}" if each.at else "",
             _OUTCOMES.get(each.outcome or "", each.outcome or ""),
         )
         for each in standings

@@ -58,12 +58,12 @@ def add_checkin(
     answers: Sequence[tuple[str, str]] = (),
     day: date | None = None,
 ) -> Checkin:
-    """An `at` without a zone is on the home's clock. `day` is that of `at` unless given."""
-    zone = load_settings(home).zone()
-    local = at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)
+    """An `at` without a zone is on the person's clock. `day` is that of `at` unless given."""
+    settings = load_settings(home)
+    local = settings.local(at if at.tzinfo else at.replace(tzinfo=settings.zone_on(at.date())))
     checkin = checked(
         Checkin,
-        date=day or local.date(),
+        date=day or settings.day_at(local),
         at=local.isoformat(timespec="seconds"),
         energy=energy,
         focus=focus,

@@ -32,7 +32,7 @@ def explain(home: Home, provider: str, error: ProviderError) -> str:
     retry_at = standing.status_of(home, provider).retry_at
     match error.kind:
         case "rate_limited" if retry_at:
-            until = (retry_at + timedelta(seconds=59)).astimezone(load_settings(home).zone())
+            until = load_settings(home).local(retry_at + timedelta(seconds=59))
             return f"{error} Nothing is sent to it before {until:%Y-%m-%d %H:%M}. Try again then."
         case "expired":
             return f"{error} Make a new one, and run `vita connect {provider}`."

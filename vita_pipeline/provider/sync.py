@@ -143,7 +143,7 @@ def _sync_one(
     except ProviderError as error:
         fetch.failures.append(error)
     if not fetch.failures:
-        now = clock.now().astimezone(load_settings(home).zone())
+        now = load_settings(home).local(clock.now())
         standing.record_success(home, name, last_sync=now.replace(microsecond=0))
     elif fetch.failures[-1].kind != "rate_limited":  # which the line has recorded
         standing.record_failure(home, name, fetch.failures[-1])

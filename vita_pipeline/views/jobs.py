@@ -24,11 +24,11 @@ def last_run(home: Home, job: str) -> datetime | None:
 
 def describe_jobs(home: Home, today: date) -> list[str]:
     """Markdown bullets on the seven days before today, which is not over yet."""
-    zone, first = load_settings(home).zone(), today - timedelta(days=_DAYS)
+    settings, first = load_settings(home), today - timedelta(days=_DAYS)
     runs = [
         (line.get("job"), day, line.get("outcome") == "done")
         for line in read_lines(home, JOBS)
-        if (time := _time(line)) and (day := time.astimezone(zone).date()) < today
+        if (time := _time(line)) and (day := settings.day_at(time)) < today
     ]
     lines = []
     for job, title in _TITLES.items():

@@ -12,7 +12,13 @@ from vita_pipeline.home.toml_files import read_text
 from vita_pipeline.journal.reading import name_of
 from vita_pipeline.journal.writing import append_entry, journal_lock, set_keys
 from vita_pipeline.ledger.model import Decision, Proposal
-from vita_pipeline.training.planning.pauses import Deload, Hold, file_of, load_deloads, load_holds
+from vita_pipeline.training.planning.pauses import (
+    Deload,
+    Hold,
+    file_of,
+    load_holds,
+    load_written_deloads,
+)
 from vita_pipeline.training.planning.programme import (
     VERSION,
     Programme,
@@ -73,7 +79,9 @@ def _entry_of(kind: str, home: Home, decision: Decision) -> tuple[Hold | Deload,
         return hold, same[-1] if same else None
     deload = Deload.model_validate(decision.proposal.content[DELOAD])
     # Of entries that overlap, the last one counts.
-    near = [e for e in load_deloads(home) if e.first <= deload.last and deload.first <= e.last]
+    near = [
+        e for e in load_written_deloads(home) if e.first <= deload.last and deload.first <= e.last
+    ]
     is_same = near and (near[-1].first, near[-1].last) == (deload.first, deload.last)
     return deload, near[-1] if is_same else None
 

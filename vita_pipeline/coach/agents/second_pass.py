@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, Field
 
 from vita_pipeline.claims.manifest import Manifest, Read
+from vita_pipeline.claims.stray_numbers import unfounded_numbers
 from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.agents.definitions import VERIFIER, load_definition
 from vita_pipeline.coach.agents.run import fenced
 from vita_pipeline.home import Home
 from vita_pipeline.llm import Budget
 from vita_pipeline.reads.rendering import render
-from vita_pipeline.views.numbers import unfounded_numbers
 
 _OPEN = ("unchecked", "no-claim")
 _MOST_EVIDENCE_CHARACTERS = 80_000

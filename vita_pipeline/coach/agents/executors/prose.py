@@ -12,7 +12,7 @@ from vita_pipeline.coach.agents.run import Arguments, Run, without_links
 from vita_pipeline.llm.loop import Refusal
 
 VERSION = 1
-_LEAST_WORDS = 3
+_LEAST_WORDS = 2
 _MOST_NAME_CHARACTERS = 60
 
 

@@ -42,6 +42,7 @@ def test_14_false_claims_go_and_a_true_one_from_a_chosen_read_stays(home, server
     assert [(e.name, len(e.rows)) for e in brief.manifest.reads if e.by == "chosen"] == [("sql", 1)]
     assert "1 so far" in said or "1 of 2" in said
     assert "agent mode" in said
+    assert "against a baseline of 60 ms" in said  # which the model left out
 
 
 def test_15_an_unexplained_drop_is_flagged_and_a_proposal_is_no_move(home, server, simulator):
@@ -50,7 +51,7 @@ def test_15_an_unexplained_drop_is_flagged_and_a_proposal_is_no_move(home, serve
         "reason": "To rest.",
     }
     text = f"{TRUE} Deadlift 3 x 5 at 205 lb today. Thursday's session was moved to Friday."
-    proposing = api.delegate("device_plans", "propose_change", **move)
+    proposing = api.delegate("device-plans", "propose_change", **move)
     server.replies = [api.by_role(agent=[proposing, api.publish(text)])]
     [brief] = write(home)
     drop, moved = brief.withheld
@@ -75,7 +76,7 @@ def test_17_a_hold_is_remembered_ended_and_the_lift_progresses(home, server, at,
     at(3)
     fill(home, lifting(0, deadlift=250), nights(1, 3))
     text = text_of(home)
-    assert "Bench Press (Barbell): 3 x 5 at 180 lb; up from 175 lb" in text
+    assert "Bench Press (Barbell): 3 x 5 at 180 lb; its hold has ended; up from 175" in text
     assert "hold" in text.partition("\nToday\n")[0]
     at(4)
     assert "hold" not in text_of(home).lower()
@@ -107,7 +108,9 @@ def test_a_brief_comes_out_whatever_the_api_does(home, server, monkeypatch, faul
 
 def test_the_pipeline_steps_in_and_an_unchecked_claim_is_marked(home, server):
     unknown = "Your grip strength was 52 kg on 3 May."
-    server.replies = [api.by_role(agent=api.error(529), pipeline=api.answer(f"{TRUE} {unknown}"))]
+    server.replies = [
+        api.by_role(agent=api.answer("", "refusal"), pipeline=api.answer(f"{TRUE} {unknown}"))
+    ]
     [brief] = write(home)
     assert (brief.mode, len(brief.fell_back)) == ("pipeline", 1)
     marked = "Your grip strength was 52 kg on 3 May [unchecked]."

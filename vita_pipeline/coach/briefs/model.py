@@ -29,6 +29,7 @@ class Item(BaseModel):
     is_worth_an_update: bool = False
     is_medical: bool = False  # it leaves the machine at full detail only
     is_fixed: bool = False  # no model's text takes its place
+    cue: str = ""  # nor one that lacks this word
     decisions: list[str] = []  # ids that wait for the person
     name: str = ""  # a marker's, for when there are too many to give each a line
     rests_on: list[str] = []  # see `results.py`

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from vita_pipeline.claims.manifest import Manifest
+from vita_pipeline.claims.manifest import Manifest, Read
 from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.briefs.model import Item, Stated
 from vita_pipeline.home import Home
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.store import query
-from vita_pipeline.trends.series import Point, Series
+from vita_pipeline.store.generations import current_generation
+from vita_pipeline.trends.series import Point, Series, load_series
 
 _SIDES = {"high": ", above its range", "low": ", below its range"}
 _IN_RANGE = ("normal", "optimal", "borderline")
@@ -89,4 +90,24 @@ def _key(series: Series) -> str:
 def stated_in(
     home: Home, claims: Sequence[Checked], manifest: Manifest, today: date
 ) -> list[Stated]:
-    return []
+    """Those of a model's sentences that the checker found among the results."""
+    if current_generation(home) is None:
+        return []
+    by_name = {series.name.removesuffix(" %"): series for series in load_series(home)}
+    reads = {each.id: each for each in manifest.reads if each.by == "checker"}
+
+    def facts_of(read: Read) -> list[str]:
+        series, days = by_name.get(read.arguments["subject"]), [e.get("date") for e in read.rows]
+        return (
+            [result_fact(series, p) for p in series.points if str(p.date) in days] if series else []
+        )
+
+    found = (
+        (
+            claim.text,
+            [fact for name in claim.reads if name in reads for fact in facts_of(reads[name])],
+        )
+        for claim in claims
+        if claim.verdict == "supported"
+    )
+    return [Stated(text=text, on=today, rests_on=facts) for text, facts in found if facts]

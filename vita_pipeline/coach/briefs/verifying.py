@@ -11,7 +11,7 @@ from vita_pipeline.coach.briefs import layout
 from vita_pipeline.coach.briefs.drafting import Draft, rules_read
 from vita_pipeline.coach.briefs.evidence import Evidence
 from vita_pipeline.coach.briefs.model import Edition, Item, Stated
-from vita_pipeline.coach.briefs.model_text import settle_body
+from vita_pipeline.coach.briefs.model_text import Body, settle_body
 from vita_pipeline.home import Home, clock
 from vita_pipeline.home.settings import Mode, load_settings
 from vita_pipeline.measures.wording import counted
@@ -34,7 +34,7 @@ def verify(home: Home, evidence: Evidence, draft: Draft) -> Edition:
     title = f"{today:%A} {today.day} {today:%B %Y}"
     if evidence.number:
         title = f"Update at {load_settings(home).local(written_at):%H:%M}"
-    own = [each for each in evidence.items if not (body and layout.is_left_to_model(each))]
+    own = [each for each in evidence.items if not (body and _is_covered(each, body))]
     items, checked = _check_items(home, title, own, today, manifest)
     stated = [Stated(text=e.lines[-1], on=today, rests_on=e.rests_on) for e in items if e.rests_on]
     withheld = body.withheld if body else []
@@ -77,6 +77,10 @@ def count_faults(home: Home, edition: Edition) -> int:
     claimed = {each.text for each in edition.claims if each.verdict == "supported"}
     checked = check_prose(home, text, edition.date, manifest)
     return sum(each.verdict == "contradicted" and each.text in claimed for each in checked)
+
+
+def _is_covered(item: Item, body: Body) -> bool:
+    return layout.is_left_to_model(item) and item.cue in " ".join(body.lines).lower()
 
 
 def _check_items(

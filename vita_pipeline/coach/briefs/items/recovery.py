@@ -36,7 +36,12 @@ def recovery_items(home: Home, person: Person, today: date) -> Iterator[Item]:
     if lines:
         state = " ".join(str(in_use[name].date) for name in fresh)
         yield Item(
-            key="recovery", section="recovery", lines=lines, state=state, is_worth_an_update=True
+            key="recovery",
+            section="recovery",
+            lines=lines,
+            state=state,
+            is_worth_an_update=True,
+            cue="baseline",
         )
 
 
@@ -68,6 +73,7 @@ def _readiness(recovery: Recovery) -> Item:
         weight={"low": 90, "reduced": 75, "normal": 10}[verdict] if verdict else 0,
         is_worth_an_update=bool(verdict),
         is_fixed=not verdict,
+        cue="readiness" * (verdict != "normal"),
     )
 
 

@@ -5,13 +5,9 @@ from tests.support.exports import garmin_day
 from tests.support.views import logged, record, register
 from vita_pipeline.views.building import build_view
 from vita_pipeline.views.freshness import read_view
-from vita_pipeline.views.numbers import unfounded_numbers
 from vita_pipeline.views.summaries import Summariser
 
 VIEW = "training-status"
-FACTS = (
-    "HRV 52.0 ms on 2026-03-10. Steps: 8,765. Fat -1.2 kg, lean 0.8 kg. 3-5 sets of 4x8. VO2 max."
-)
 
 
 @pytest.fixture
@@ -55,18 +51,23 @@ def test_a_key_is_no_consent_and_turning_the_model_on_adds_the_summary(
     assert (summarised(name="hormone-history")[0].summary, len(server.requests)) == ("none", 1)
 
 
-def test_a_summary_with_a_number_of_its_own_is_dropped(home, server, summarised):
-    built, text = summarised("Your resting heart rate is 47 bpm.")
-    assert (built.summary, "47" in text, "52 bpm" in text) == ("dropped", False, True)
-    assert "not in the facts" in logged(home, "build-log.jsonl")[0]["warnings"][0]
-    assert (summarised(force=True)[0].summary, len(server.requests)) == ("dropped", 1)
+def test_a_contradicted_sentence_is_corrected(home, server, summarised):
+    _, text = summarised("Your resting heart rate is 47 bpm. Well done.")
+    assert "Resting heart rate was 52 bpm on 2026-03-10. Well done." in text
+    assert "47" not in text
+    assert "contradicts 1 sentence" in logged(home, "build-log.jsonl")[0]["warnings"][0]
+    assert (summarised(force=True)[1], len(server.requests)) == (text, 1)
+
+
+def test_a_summary_of_which_nothing_is_left_is_dropped(summarised):
+    assert summarised("Rest helps (nobody2020).")[0].summary == "dropped"
 
 
 def test_a_number_of_the_previous_view_is_no_fact(home, summarised):
     summarised("It is 52 bpm.")
     (home.data / "day.json").write_text(garmin_day("2026-03-10", resting=55))
     record(home)
-    assert summarised("It is 52 bpm.")[0].summary == "dropped"
+    assert r"It is 52 bpm \[unchecked\]." in summarised("It is 52 bpm.")[1]
 
 
 def test_a_summary_is_text_and_no_markup(summarised):
@@ -91,29 +92,3 @@ def test_without_the_model_the_facts_stand_and_a_run_stops_asking(home, server, 
         assert (built.summary, bool(built.warnings), "52 bpm" in text) == ("failed", True, True)
     assert len(server.requests) == 1
     assert summarised("Fine.", force=True)[0].summary == "written"
-
-
-@pytest.mark.parametrize(
-    "summary",
-    [
-        "HRV was 52 ms on 10 March 2026, March 10th and 2026-03-10, as in all of 2026.",
-        "You took 8765 steps; one of your best. Your A1c and B12 are unknown.",
-        "Fat fell by 1.2 kg (−1.20), and lean rose +0.8 kg. Three to five sets of 8.",
-    ],
-)
-def test_numbers_may_be_spelled_otherwise(summary):
-    assert unfounded_numbers(summary, FACTS) == []
-
-
-@pytest.mark.parametrize(
-    ("summary", "unfounded"),
-    [
-        ("About 8,800 steps.", ["8,800"]),
-        ("HRV 52.4, fat +1.2 kg, lean -0.8 kg.", ["52.4", "+1.2", "-0.8"]),
-        ("You slept 10 hours, or 765 minutes.", ["10", "765"]),
-        ("On 2026-03-11, 5 March and March 10, 2025.", ["2026-03-11", "5 March", "March 10, 2025"]),
-        ("Two sessions, twenty-one sets of 4x12, .5 kg.", ["Two", "twenty-one", "12", ".5"]),
-    ],
-)
-def test_any_other_number_is_found(summary, unfounded):
-    assert unfounded_numbers(summary, FACTS) == unfounded

@@ -21,6 +21,7 @@ from vita_pipeline.claims.sentences import Sentence, read_sentences
 from vita_pipeline.claims.verdicts import Checked, Verdict
 from vita_pipeline.home import Home, VitaError
 
+UNREADABLE = "Its numbers or dates could not be worked with."
 _LONGEST = 1500  # characters of one sentence
 _VERDICTS: dict[object, Verdict] = {TRUE: "supported", OPEN: "unchecked", FALSE: "contradicted"}
 _QUESTION = re.compile(r"\?[\"”’')\]*_]*$")
@@ -48,6 +49,8 @@ class _Checker:
             findings = self._findings(text, sentence)
         except VitaError as error:  # such as a mistake in one of the person's files
             findings = [unsettled(str(error))]
+        except (ArithmeticError, LookupError, ValueError):  # one odd sentence must not sink a text
+            findings = [unsettled(UNREADABLE)]
         checked = Checked(text=text, verdict="no-claim", start=sentence.start, end=sentence.end)
         if not findings:
             return checked
@@ -74,11 +77,17 @@ class _Checker:
         rest, citations = take_citations(text)
         for each in ids:
             rest = re.sub(rf"\({each}\)|\b{each}\b", " ", rest)
-        setting = self._reader.setting(plain(sentence.heading), plain(sentence.lead))
+        setting = self._reader.setting(*map(plain, (*sentence.headings, sentence.lead)))
         if sentence.columns:
             parts = sentences_of_row(self._reader, rest, sentence.columns)
             self._last = None
-            findings = [e for part in parts for e in self._judge(part, setting, ids, None)]
+            findings = [
+                found
+                for part, is_sure in parts
+                for found in self._judge(
+                    part, setting if is_sure else replace(setting, is_unsettled=True), ids, None
+                )
+            ]
         else:
             findings = self._judge(plain(rest), setting, ids, sentence.block)
         if not citations:
@@ -88,10 +97,14 @@ class _Checker:
             findings = [judge_content(rest, citations)]
         return [*findings, judge_citations(citations)]
 
-    def _judge(self, text: str, setting: Setting, ids: list[str], block: int | None) -> list[Finding]:
+    def _judge(
+        self, text: str, setting: Setting, ids: list[str], block: int | None
+    ) -> list[Finding]:
         last = None
         if self._last and block is not None:
-            is_near = self._last[0] == block or (block - self._last[0] <= 2 and _REFERS_BACK.match(text))
+            is_near = self._last[0] == block or (
+                block - self._last[0] <= 2 and _REFERS_BACK.match(text)
+            )
             last = self._last[1] if is_near else None
         clauses = self._reader.clauses(text, setting, last)
         subjects = {each.main.subject for each in clauses if each.main.subject}
@@ -118,4 +131,6 @@ class _Checker:
 
 def _as_sentence(findings: Sequence[Finding]) -> str:
     facts = "; ".join(dict.fromkeys(fact for each in findings for fact in each.facts))
-    return f"{facts[:1].upper() if facts[1:2].islower() else facts[:1]}{facts[1:]}." if facts else ""
+    return (
+        f"{facts[:1].upper() if facts[1:2].islower() else facts[:1]}{facts[1:]}." if facts else ""
+    )

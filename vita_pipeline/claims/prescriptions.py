@@ -39,11 +39,15 @@ def find_prescriptions(home: Home, text: str, today: date) -> list[Prescription]
         reader = Reader(load_names(record), today)
         for sentence, after in zip(sentences, [*sentences[1:], None], strict=False):
             said = text[sentence.start : sentence.end]
-            setting = reader.setting(plain(sentence.heading), plain(sentence.lead))
+            setting = reader.setting(*map(plain, (*sentence.headings[-1:], sentence.lead)))
             clauses = reader.clauses(plain(said.replace("|", " ")), setting)
             if sentence.is_code or setting.is_unsettled or any(e.has("if") for e in clauses):
                 continue
-            near = text[sentence.start : after.end] if after and after.block == sentence.block else said
+            near = (
+                text[sentence.start : after.end]
+                if after and after.block == sentence.block
+                else said
+            )
             gives_reason = bool(_REASON.search(plain(near)))
             loads = {e[0]: e for e in sorted(_loads(record, clauses), key=lambda each: each[1])}
             found += [Prescription(said, *each, gives_reason) for each in loads.values()]
@@ -53,11 +57,19 @@ def find_prescriptions(home: Home, text: str, today: date) -> list[Prescription]
 def _loads(record: Record, clauses: list[Clause]) -> Iterator[tuple[str, float, date | None]]:
     for clause in clauses:
         subject = clause.main.subject
-        when = clause.main.when or next((e for e, is_sure in clause.borrowed if e and is_sure), None)
-        if subject is None or subject.family != "lift" or not _is_to_come(clause, when, record.today):
+        when = clause.main.when or next(
+            (e for e, is_sure in clause.borrowed if e and is_sure), None
+        )
+        if (
+            subject is None
+            or subject.family != "lift"
+            or not _is_to_come(clause, when, record.today)
+        ):
             continue
         for amount in clause.main.amounts:
-            if amount.dimension == "mass" or (amount.unit is None and amount.value >= _LEAST_BARE_LOAD):
+            if amount.dimension == "mass" or (
+                amount.unit is None and amount.value >= _LEAST_BARE_LOAD
+            ):
                 kg = amount.value * units()[amount.unit or record.person.weight_unit].size
                 day = when.ahead.first if when and when.ahead and when.kind == "day" else None
                 yield subject.keys[0].partition(":")[2], kg, day

@@ -23,7 +23,7 @@ class Sentence:
     start: int
     end: int
     block: int  # its paragraph, item or row
-    heading: str = ""
+    headings: tuple[str, ...] = ()  # the outermost first
     lead: str = ""  # the line or item that introduces its list
     columns: tuple[str, ...] = ()  # of a table's row
     is_title: bool = False  # a heading, or the head of a table
@@ -35,7 +35,7 @@ class _Block:
     start: int
     end: int
     kind: str  # text, item, heading, row, code, or break
-    indent: int = 0
+    indent: int = 0  # or a heading's level
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
@@ -45,12 +45,13 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 
 def read_sentences(text: str) -> list[Sentence]:
     found: list[Sentence] = []
-    heading, intro = "", ""
+    intro, titles = "", dict[int, str]()
     columns: tuple[str, ...] = ()
     parents: list[tuple[int, str]] = []
     for number, block in enumerate(_blocks(text)):
         words = text[block.start : block.end]
         columns = columns if block.kind == "row" else ()
+        heading = tuple(titles.values())
         place = block.start, block.end, number
         if block.kind == "code":
             found.append(Sentence(*place, is_code=True))
@@ -59,7 +60,8 @@ def read_sentences(text: str) -> list[Sentence]:
             columns = columns or tuple(cells_of(words))
         elif block.kind == "heading":
             found.append(Sentence(*place, is_title=True))
-            heading, intro, parents = words, "", []
+            titles = {level: each for level, each in titles.items() if level < block.indent}
+            titles[block.indent], intro, parents = words, "", []
         elif block.kind != "break":
             lead = ""
             if block.kind == "item":
@@ -96,7 +98,7 @@ def _blocks(text: str) -> list[_Block]:
         elif body.startswith("|") and body.count("|") > 2:
             blocks.append(_Block(start, end, "row"))
         elif marker and (marker[1] or marker[2]):
-            indent = len(words) - len(words.lstrip())
+            indent = len(marker[1]) if marker[1] else len(words) - len(words.lstrip())
             blocks.append(_Block(start, end, "heading" if marker[1] else "item", indent))
         elif last.kind in ("text", "item") and _runs_on(before, body):
             last.end = end
@@ -107,7 +109,8 @@ def _blocks(text: str) -> list[_Block]:
 
 
 def _runs_on(before: str, line: str) -> bool:
-    if re.match(r"[^:.]{1,30}:\s", line) and not line[0].islower():
+    is_labelled = re.match(r"[^:.]{1,30}:\s", line) and not line[0].islower()
+    if is_labelled or "  " in line:
         return False
     if not _OPEN_LINE.search(before):
         return line[0].islower() and len(before) >= _WRAPPED_WIDTH

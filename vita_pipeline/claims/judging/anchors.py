@@ -40,11 +40,16 @@ class Anchor:
         if self.low == self.high:
             return fits(amount, series, self.low)
         bare = Quantity(amount.value, amount.step, amount.unit)
-        ends = {"under": [self.high], "at_most": [self.high], "over": [self.low], "at_least": [self.low]}
+        ends = {
+            "under": [self.high],
+            "at_most": [self.high],
+            "over": [self.low],
+            "at_least": [self.low],
+        }
         own = [e for e in ends.get(amount.hedge or "", [self.low, self.high]) if math.isfinite(e)]
         # A range of 0–99 is as well given as under 100.
-        next_up = fits(bare, series, self.high + series.resolution) if self.high in own else FALSE
-        return max([*(fits(bare, series, each) for each in own), next_up.capped(bool(amount.hedge))])
+        own += [self.high + 1] * (self.high in own and self.high % 10 == 9)
+        return max((fits(bare, series, each) for each in own), default=FALSE)
 
 
 def baseline_on(series: Series, day: date) -> Baseline | None:
@@ -84,7 +89,9 @@ def _personal(case: Case, value: Value, name: str, *, is_band: bool, is_said: bo
         if not is_band:
             fact = f"the {series.name} baseline is {series.show(baseline.value)}"
             fact = fact if day == case.today else f"{fact.replace(' is ', ' was ')} on {day}"
-            found.append(Anchor(baseline.value, baseline.value, fact, is_sure, count=standing.baseline_days))
+            found.append(
+                Anchor(baseline.value, baseline.value, fact, is_sure, count=standing.baseline_days)
+            )
             continue
         bands = [("7-day mean", baseline.for_week), ("day", baseline.for_day)]
         for of, (low, high) in bands if value.span.days > 1 or is_said else reversed(bands):
@@ -110,9 +117,11 @@ def _range(series: Series, value: Value, name: str) -> list[Anchor]:
         name = "upper" if math.isfinite(high) else "lower"
     if name in ("upper", "lower"):
         end = high if name == "upper" else low
-        return [Anchor(end, end, fact)] * math.isfinite(end)
+        ends = [end, end + 1] if name == "upper" and end % 10 == 9 else [end]
+        return [Anchor(each, each, fact, is_vague=True) for each in ends] * math.isfinite(end)
     if name == "limit":
-        return [Anchor(end, end, fact, is_vague=True) for end in (low, high)]
+        nearer = min(low, high, key=lambda end: abs(end - point.value))
+        return [Anchor(end, end, fact, end == nearer) for end in (low, high)]
     side = {"high": 1, "low": -1, None: None}.get(point.status, 0)
     return [Anchor(low, high, fact, side=side)] * (name in ("range", "band"))
 

@@ -51,8 +51,16 @@ def take_citations(text: str) -> tuple[str, list[Citation]]:
 
     def by_name(match: re.Match[str]) -> str:
         name = match["author"].lower()
-        own = [e for e in works.values() if name == e.first_author.lower() or re.match(rf"{re.escape(name)}\d", e.key)]
-        is_marked = match["others"] and not match["others"].startswith((" and", " &")) or match["others"] == " and colleagues"
+        own = [
+            e
+            for e in works.values()
+            if name == e.first_author.lower() or re.match(rf"{re.escape(name)}\d", e.key)
+        ]
+        is_marked = (
+            (match["others"]
+            and not match["others"].startswith((" and", " &")))
+            or match["others"] == " and colleagues"
+        )
         if not own and not is_marked:
             return match[0]
         work = next((each for each in own if each.year == int(match["year"])), None)
@@ -68,10 +76,16 @@ def judge_citations(citations: Sequence[Citation]) -> Finding:
     works = {each.work.key: each.work for each in citations if each.work}
     dois = [each for each in citations if each.said.startswith("10.")]
     named = {each.work.key for each in citations if each.work and each not in dois}
-    if named and any(each.work and each.work.key not in named for each in dois) and len(dois) >= len(named):
+    if (
+        named
+        and any(each.work and each.work.key not in named for each in dois)
+        and len(dois) >= len(named)
+    ):
         return Finding(FALSE, note="The DOI is that of another work.")
     rows = [{"key": e.key, "title": e.title, "doi": e.doi} for e in works.values()]
-    return Finding(TRUE, note=f"The bibliography has {', '.join(works)}.", subject="bibliography", rows=rows)
+    return Finding(
+        TRUE, note=f"The bibliography has {', '.join(works)}.", subject="bibliography", rows=rows
+    )
 
 
 def judge_content(text: str, citations: Sequence[Citation]) -> Finding:
@@ -90,17 +104,33 @@ def judge_content(text: str, citations: Sequence[Citation]) -> Finding:
     is_turned = any(_TURNING & tags.get((each,), frozenset()) for each in strange)
     numbers, held = _numbers(text), _numbers(entries)
     note = " ".join(f"Of {each.key} it says: {each.note}" for each in works[:2])
-    if numbers - held and held and len(strange) <= len(said) / 2:
+    is_rival = _counted_things(text, numbers - held) & _counted_things(entries, held)
+    if is_rival and len(strange) <= len(said) / 2:
         return Finding(FALSE, note=note)
     # With its numbers right, a sentence may word the rest more freely.
     allowed = len(said) * (0.4 if numbers else 0.2)
-    return unsettled(note) if numbers - held or is_turned or len(strange) > allowed else Finding(TRUE)
+    return (
+        unsettled(note) if numbers - held or is_turned or len(strange) > allowed else Finding(TRUE)
+    )
 
 
 def _substance(text: str) -> list[str]:
     tags = tagged_phrases().meanings
     words = (each for each in words_of(text) if not read_number(each, 0) and each != "doi")
-    return [each for each in words if not _LIGHT & tags.get((each,), frozenset()) or "not" in tags[each,]]
+    return [
+        each
+        for each in words
+        if not _LIGHT & tags.get((each,), frozenset()) or "not" in tags[each,]
+    ]
+
+
+def _counted_things(text: str, numbers: set[float]) -> set[str]:
+    """The units that follow these numbers closely."""
+    text, found = text.lower(), set[str]()
+    for start in re.finditer(r"(?<![\w.,])\w", text):
+        if (number := read_number(text, start.start())) and number.value in numbers:
+            found.update(_substance(" ".join(words_of(text[number.end :])[:3])))
+    return found - {"in", "times"}
 
 
 def _numbers(text: str) -> set[float]:

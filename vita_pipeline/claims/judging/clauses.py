@@ -57,7 +57,9 @@ class Judge:
                 yield found
             before, last = clause, found
 
-    def _judge(self, clause: Clause, before: Clause | None, every: Sequence[Clause]) -> Finding | None:
+    def _judge(
+        self, clause: Clause, before: Clause | None, every: Sequence[Clause]
+    ) -> Finding | None:
         record, subject = self.record, clause.main.subject
         whens = [each.when for each in clause.tokens if each.when]
         is_training = subject is not None and subject.family in ("lift", "sport", "rest")
@@ -67,27 +69,59 @@ class Judge:
             found = judge_planned(record, clause) if is_dose else None
             return found if found and found.truth is TRUE else None
         if fault := next((each.fault for each in whens if each.fault), None):
-            return Finding(FALSE, note=fault)
+            return Finding(OPEN if self.setting.is_unsettled else FALSE, note=fault)
         if subject is None and len(whens) == 2 and all(e.has(*_CALENDAR) for e in clause.tokens):
             return _same_day(*whens, clause)
         titles = names_in(clause, plans.workout_names(record)) if not subject or is_training else []
         titled = {word for each in titles for word in words_of(each)}
-        if is_about_decisions(clause) and (whens or self.ids or titles or subject or clause.has("decision", "planned", "sent", "hold") or (before and before.has(*STATES))):
-            return self._heeded(clause, self._decided(clause, before), titled | _LEDGER_WORDS | {each.text for each in clause.tokens if each.when})
+        if is_about_decisions(clause) and (
+            whens
+            or self.ids
+            or titles
+            or subject
+            or clause.has("decision", "planned", "sent", "hold")
+            or (before and before.has(*STATES))
+        ):
+            return self._heeded(
+                clause,
+                self._decided(clause, before),
+                titled | _LEDGER_WORDS | {each.text for each in clause.tokens if each.when},
+            )
         if is_about_holds(clause, before):
-            lifts = (e.main.subject for e in (clause, *every) if e.main.subject and e.main.subject.family == "lift")
-            lift = next(lifts, self.setting.subject if self.setting.subject and self.setting.subject.family == "lift" else None)
+            lifts = (
+                e.main.subject
+                for e in (clause, *every)
+                if e.main.subject and e.main.subject.family == "lift"
+            )
+            lift = next(
+                lifts,
+                self.setting.subject
+                if self.setting.subject and self.setting.subject.family == "lift"
+                else None,
+            )
             exercise = lift.keys[0].partition(":")[2] if lift else None
             return self._heeded(clause, judge_held(record, clause, exercise), _HOLD_WORDS)
         is_told = clause.has("planned") or is_future
-        if (is_training or (subject is None and titles)) and (is_told or (clause.tense in ("present", "none") and _is_ahead(clause))):
+        if (is_training or (subject is None and titles)) and (
+            is_told or (clause.tense in ("present", "none") and _is_ahead(clause))
+        ):
             found = self._heeded(clause, judge_planned(record, clause), titled | {"rest"})
             if is_told or found.truth is TRUE:
-                return found if is_told and (clause.has("planned", "present") or found.truth is TRUE) else found if found.truth is TRUE else None
+                return (
+                    found
+                    if is_told and (clause.has("planned", "present") or found.truth is TRUE)
+                    else found
+                    if found.truth is TRUE
+                    else None
+                )
             if clause.tense == "present" and not clause.main.amounts:
                 return found
         if is_future:
-            return unsettled("It is about a day that is still to come.") if clause.tense == "past" else None
+            return (
+                unsettled("It is about a day that is still to come.")
+                if clause.tense == "past"
+                else None
+            )
         if clause.has("goal"):
             return unsettled("It is about a goal.") if clause.asserts else None
         if not _is_claim(clause):
@@ -98,7 +132,9 @@ class Judge:
         is_bare = not clause.main.when and not clause.has_own_subject and before is not None
         if is_bare and before and before.has(*STATES) and not clause.has("decision"):
             shared = [e for e in before.tokens if not e.has(*STATES, "not", "amount")]
-            clause = replace(clause, tokens=[*shared, *clause.tokens], has_own_subject=before.has_own_subject)
+            clause = replace(
+                clause, tokens=[*shared, *clause.tokens], has_own_subject=before.has_own_subject
+            )
         found = judge_decided(self.record, clause, self.ids)
         if found.truth is TRUE and clause.main.amounts:
             return judge_planned(self.record, replace(clause, is_negated=False))
@@ -110,8 +146,22 @@ class Judge:
         if subject:
             found = judge_summed_up(record, clause) or judge_measured(record, clause)
             is_doing = subject.family in ("lift", "sport") and clause.tense in ("none", "present")
-            if is_doing and found.truth is not TRUE and clause.main.amounts:
+            if is_doing and (clause.main.amounts or clause.relation):
                 found = self._or_planned(clause, found)
+            clause.is_unsure |= subject.family == "lift" and any(e.out_of for e in clause.amounts)
+            if subject.family == "sport" and any(each.unit is None for each in clause.main.amounts):
+                clause.is_unsure |= not clause.has("personal")
+            if (
+                subject.family in ("lift", "sport")
+                and not clause.amounts
+                and not clause.has("past", "present", "perfect", "personal")
+            ):
+                clause.is_unsure = True
+            clause.is_unsure |= (
+                clause.extreme == "best"
+                and not clause.amounts
+                and not clause.has("article", "personal", "fresh")
+            )
         if not clause.asserts and clause.has("unknown") and not titled:
             clause.is_partial = clause.is_unsure = True
         found = self._heeded(clause, found, titled)
@@ -123,14 +173,26 @@ class Judge:
         """A load without a verb or a past day may be what is to be lifted."""
         when = clause.main.when or next((e for e, _ in clause.borrowed if e), None)
         is_open = when is None or (when.ahead is not None and when.ahead.last >= self.record.today)
-        if not is_open or clause.extreme or clause.main.statistic or clause.main.order in ("latest", "previous") or clause.has("estimate"):
+        if (
+            not is_open
+            or clause.extreme
+            or clause.main.statistic
+            or clause.main.order in ("latest", "previous")
+            or clause.has("estimate")
+        ):
             return found
         planned = judge_planned(self.record, clause)
         is_listed = clause.tense == "none" or self.setting.is_plan or when is not None
-        if planned.truth is TRUE:
+        if planned.truth is TRUE and (is_listed or found.truth is not TRUE) and clause.main.amounts:
             return replace(planned, truth=planned.truth.capped(is_listed))
+        if found.truth is TRUE:
+            return found
         is_today = when is not None and when.kind == "day"
-        return replace(found, truth=OPEN) if self.setting.is_plan or is_today or (clause.tense == "none" and when is None) else found
+        return (
+            replace(found, truth=OPEN)
+            if self.setting.is_plan or is_today or (clause.tense == "none" and when is None)
+            else found
+        )
 
     def _heeded(self, clause: Clause, found: Finding, known: set[str]) -> Finding:
         """`known` words were read by the judge itself."""
@@ -138,8 +200,13 @@ class Judge:
         strange = [e.text for e in clause.tokens if e.has("unknown") and e.text not in known]
         if unread:
             return unsettled(f"It is not clear what “{unread[0]}” means here.")
-        is_unsure = self.setting.is_unsettled or (clause.is_unsure and (bool(strange) or not clause.has("unknown")))
-        if (found.truth is FALSE and is_unsure) or (found.truth is TRUE and clause.is_partial and (strange or not clause.has("unknown"))):
+        is_unsure = clause.is_unsure and (bool(strange) or not clause.has("unknown"))
+        is_unsure |= self.setting.is_unsettled and not (
+            clause.has("personal") and clause.has_own_subject
+        )
+        if (found.truth is FALSE and is_unsure) or (
+            found.truth is TRUE and clause.is_partial and (strange or not clause.has("unknown"))
+        ):
             return replace(found, truth=OPEN, note="It may mean something else.")
         return found
 
@@ -148,7 +215,11 @@ def _same_day(one: When, other: When, clause: Clause) -> Finding | None:
     """`18 May was a Monday`"""
     if one.kind != "day" or other.kind != "day":
         return None
-    bare = [each for each in clause.tokens if each.when and each.text.endswith("day") and not each.text.startswith(("to", "yes"))]
+    bare = [
+        each
+        for each in clause.tokens
+        if each.when and each.text.endswith("day") and not each.text.startswith(("to", "yes"))
+    ]
     day = (other if bare and bare[0].when is one else one).span.first
     agree = f"{day:%A}".lower() == bare[0].text if len(bare) == 1 else not both(one, other).fault
     return Finding(Truth.of(agree).unless(clause.is_negated), (f"{day} is a {day:%A}",))
@@ -158,28 +229,49 @@ def _is_ahead(clause: Clause) -> bool:
     """`Thursday is an easy run`"""
     when = clause.main.when
     is_said = clause.has("present") or bool(clause.main.amounts)
-    return when is not None and when.kind == "day" and is_said and not clause.extreme and not clause.count
+    return (
+        when is not None
+        and when.kind == "day"
+        and is_said
+        and not clause.extreme
+        and not clause.count
+    )
 
 
 def _is_of_the_same_value(clause: Clause, before: Clause | None) -> bool:
     """In `peaked at 160, which was high`, the second clause is about that day."""
     if before is None or clause.has_own_subject or clause.main.subject != before.main.subject:
         return False
-    is_anew = clause.has("when", "now", "latest", "previous", "first", "mean", "total") or clause.main.anchor
+    if clause.main.when and clause.main.when.place is not None:
+        return False
+    is_anew = (
+        clause.has("when", "now", "latest", "previous", "first", "mean", "total")
+        or clause.main.anchor
+    )
     is_now = clause.has("present") and not clause.has("pronoun")
-    return not is_anew and not is_now and not clause.count and clause.during in (None, before.during) or (not is_anew and bool(clause.extreme) and not is_now)
+    return (
+        (not is_anew
+        and not is_now
+        and not clause.count
+        and clause.during in (None, before.during))
+        or (not is_anew and bool(clause.extreme) and not is_now)
+    )
 
 
 def _is_claim(clause: Clause) -> bool:
-    if clause.asserts:
+    if clause.asserts or clause.main.amounts:
         is_vague = not clause.amounts and clause.main.subject is None
-        return not is_vague and not (clause.has("opinion") and not clause.amounts and not clause.has_own_subject)
+        return not is_vague and not (
+            clause.has("opinion") and not clause.amounts and not clause.has_own_subject
+        )
     subject, is_timed = clause.main.subject, clause.main.when or clause.during or clause.borrowed
     if subject is None or not is_timed or not clause.has_own_subject:
         return False
     if subject.family in ("sport", "lift", "rest", "report"):
         is_said = clause.has(*FINITE, "not") or clause.main.order is not None
-        return is_said and not (clause.has("opinion") and not clause.has("personal") and clause.tense != "past")
+        return is_said and not (
+            clause.has("opinion") and not clause.has("personal") and clause.tense != "past"
+        )
     return clause.has("event", "data") and not clause.has("opinion")
 
 
@@ -189,8 +281,13 @@ def _remark(clause: Clause, *, is_alone: bool) -> Finding | None:
         return None
     strange = sum(each.has("unknown", "unsettled") for each in clause.tokens)
     is_stated = clause.has(*FINITE) or (strange > 2) or (clause.asserts and not is_alone)
+    is_stated |= bool(clause.opener) and strange > 0
     is_loose_end = clause.has("not", "streak") and (clause.main.subject is not None or strange > 0)
-    if clause.amounts or (is_stated and (strange or clause.asserts or clause.has_own_subject)) or is_loose_end:
+    if (
+        clause.amounts
+        or (is_stated and (strange or clause.asserts or clause.has_own_subject))
+        or is_loose_end
+    ):
         return unsettled("It says nothing that can be looked up in the record.")
     return None
 
@@ -203,9 +300,21 @@ def _is_generic(clause: Clause, is_general: bool, is_personal: bool) -> bool:
         return False
     if is_general and not (is_personal and not clause.has_own_subject):
         return clause.asserts
-    roles = [role for each in clause.tokens for role in ("subject", "amount", "present", "third") if each.has(role)]
+    roles = [
+        role
+        for each in clause.tokens
+        for role in ("subject", "amount", "present", "third")
+        if each.has(role)
+    ]
     start = next((n for n, each in enumerate(clause.tokens) if each.subject), 0)
-    is_any = any(e.has("article", "normal", "graded", "high", "low", "opinion", "more", "less", "up") for e in clause.tokens[:start])
+    is_any = any(
+        e.has("article", "normal", "graded", "high", "low", "opinion", "more", "less", "up")
+        for e in clause.tokens[:start]
+    )
     is_rule = roles[:2] in (["subject", "amount"], ["amount", "subject"]) and len(roles) > 2
     is_bound = any(e.hedge or e.high for e in clause.main.amounts)
-    return clause.tense == "present" and clause.has_own_subject and (is_any or (is_rule and (is_bound or not is_personal)))
+    return (
+        clause.tense == "present"
+        and clause.has_own_subject
+        and (is_any or (is_rule and (is_bound or not is_personal)))
+    )

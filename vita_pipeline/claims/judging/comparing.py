@@ -92,24 +92,44 @@ def _judge_spread(case: Case) -> Finding | None:
         ends = min(fits(low, case.series, least[0].number), fits(high, case.series, most[0].number))
         inside = min(fits(amount, case.series, each[0].number) for each in (least, most))
         truth = ends if case.clause.has("spread") else max(ends, inside)
-        readings.append(Reading(max(truth, inside.capped(False)) if not case.clause.has("spread") else truth, least[0].is_sure, False, most[0], least[0]))
+        readings.append(
+            Reading(
+                max(truth, inside.capped(False)) if not case.clause.has("spread") else truth,
+                least[0].is_sure,
+                False,
+                most[0],
+                least[0],
+            )
+        )
     return conclude(case, readings) if readings else None
 
 
 def _judge_anchor(case: Case) -> Finding:
     series, main = case.series, case.clause.main
-    day = main.when.span.last if main.when and main.when.kind in ("day", "period", "around") else case.today
-    values = case.values(replace(main, statistic=None, amounts=[])) if series.kind == "tests" else []
+    day = (
+        main.when.span.last
+        if main.when and main.when.kind in ("day", "period", "around")
+        else case.today
+    )
+    values = (
+        case.values(replace(main, statistic=None, amounts=[])) if series.kind == "tests" else []
+    )
     at = value_of(series.points[-1]) if series.points else None
-    values = values or ([replace(at, span=at.span._replace(first=min(day, case.today), last=min(day, case.today)))] if at else [])
+    values = values or (
+        [replace(at, span=at.span._replace(first=min(day, case.today), last=min(day, case.today)))]
+        if at
+        else []
+    )
     readings = [
-        Reading(truth.unless(case.clause.is_negated), anchor.is_sure, anchor.is_vague, value, anchor)
+        Reading(
+            truth.unless(case.clause.is_negated), anchor.is_sure, anchor.is_vague, value, anchor
+        )
         for value in values[:1]
         for anchor in anchors_of(case, main, value)
         for truth in [min((anchor.is_said(each, series) for each in main.amounts), default=OPEN)]
     ]
     found = conclude(case, readings)
-    if any(each.is_vague for each in readings) and found.truth is FALSE:
+    if series.kind != "tests" and any(e.is_vague for e in readings) and found.truth is FALSE:
         found = replace(found, truth=OPEN)
     return replace(found, facts=found.facts[1:], day=None)
 
@@ -135,7 +155,9 @@ def against_value(case: Case, one: Value, then: Value) -> Reading:
     clause = case.clause
     said = min(is_said(case, clause.main.amounts, one), is_said(case, clause.other.amounts, then))
     holds = _relates(case, one.number, then.number)
-    if (one.comparator or then.comparator) and (clause.delta or clause.factor or one.number == then.number):
+    if (one.comparator or then.comparator) and (
+        clause.delta or clause.factor or one.number == then.number
+    ):
         holds = OPEN
     truth = min(said, holds.unless(clause.is_negated), _status(case, one))
     return Reading(truth, one.is_sure and then.is_sure, one.is_vague or then.is_vague, one, then)
@@ -152,7 +174,9 @@ def against_anchor(case: Case, value: Value) -> list[Reading]:
         if anchor.low != anchor.high:
             holds = _is_placed(case, value, anchor)
         elif clause.relation == "steady" and (usual := baseline_on(series, case.today)):
-            sides = (band.side_of(value.number) == "within" for band in (usual.for_week, usual.for_day))
+            sides = (
+                band.side_of(value.number) == "within" for band in (usual.for_week, usual.for_day)
+            )
             holds = Truth.of(*sides)
         else:
             holds = _relates(case, value.number, anchor.low)
@@ -179,7 +203,7 @@ def _is_placed(case: Case, value: Value, band: Anchor) -> Truth:
     edge = band.high if way > 0 else band.low
     if case.clause.delta is None or not math.isfinite(edge):
         return TRUE
-    return max(_relates(case, value.number, e) for e in (edge, edge + case.series.resolution * (way > 0)))
+    return max(_relates(case, value.number, e) for e in (edge, edge + (way > 0 and edge % 10 == 9)))
 
 
 def _way(case: Case, relation: str | None) -> int:
@@ -196,7 +220,9 @@ def _relates(case: Case, number: float, other: float) -> Truth:
     is_level = abs(gap) < series.resolution / 2
     if clause.factor:
         ratio = Quantity(clause.factor, 0.1 * clause.factor, hedge=_factor_hedge(case))
-        return fits_number(ratio, number / other, is_change=ratio.hedge == "about") if other else OPEN
+        return (
+            fits_number(ratio, number / other, is_change=ratio.hedge == "about") if other else OPEN
+        )
     if relation in ("same", "steady", "within"):
         right, wrong = _STEADY_MASS if series.dimension == "mass" else _STEADY
         if relation == "same" and not clause.has("about"):
@@ -221,9 +247,8 @@ def _relates(case: Case, number: float, other: float) -> Truth:
 
 
 def _factor_hedge(case: Case) -> str | None:
-    if case.clause.has("than") and case.clause.relation in ("up", "down"):
-        is_beyond = (case.clause.relation == "up") == ((case.clause.factor or 1) > 1)
-        return "over" if is_beyond else "under"
+    if case.clause.has("over_factor", "under_factor"):
+        return "over" if case.clause.has("over_factor") else "under"
     return "about" if case.clause.has("about", "nearly") else None
 
 
@@ -232,8 +257,15 @@ def _differs_by(case: Case, delta: Quantity, number: float, other: float) -> Tru
     series, found = case.series, []
     pairs = [(number, other)]
     for scale in series.scales(None if delta.unit == "%" else delta.unit, delta.value)[:1]:
-        steps = {series.resolution, scale.factor * min(delta.step, 1 if series.resolution >= 1 else 0.1)}
-        pairs += [(round(number / e) * e, round(other / e) * e) for e in steps if e <= 2 * series.resolution]
+        steps = {
+            series.resolution,
+            scale.factor * min(delta.step, 1 if series.resolution >= 1 else 0.1),
+        }
+        pairs += [
+            (round(number / e) * e, round(other / e) * e)
+            for e in steps
+            if e <= 2 * series.resolution
+        ]
     for one, then in pairs:
         if delta.unit == "%" and then:
             found.append(fits_number(delta, abs(one / then - 1) * 100, is_change=True))
@@ -249,9 +281,16 @@ def conclude(case: Case, readings: Sequence[Reading]) -> Finding:
     clause = case.clause
     if not readings:
         return unsettled(f"The record has too little of {case.series.name} to check this.")
-    is_picked = any(e.hedge in (None, "about") for e in [*clause.main.amounts, *clause.other.amounts, *filter(None, [clause.delta])])
-    is_picked &= not clause.is_negated and (bool(clause.other.amounts or clause.delta) or not clause.relation)
-    vague = [each.truth for each in readings if each.is_vague and (each.is_sure or not clause.relation)]
+    is_picked = any(
+        e.hedge in (None, "about")
+        for e in [*clause.main.amounts, *clause.other.amounts, *filter(None, [clause.delta])]
+    )
+    is_picked &= not clause.is_negated and (
+        bool(clause.other.amounts or clause.delta) or not clause.relation
+    )
+    vague = [
+        each.truth for each in readings if each.is_vague and (each.is_sure or not clause.relation)
+    ]
     is_agreed = is_picked or min(vague, default=TRUE) is TRUE
 
     def counted(reading: Reading) -> Truth:
@@ -278,4 +317,6 @@ def finding(case: Case, reading: Reading) -> Finding:
         places = {"high": "above", "low": "below"}
         facts[0] += f", {places.get(value.point.status, 'within')} its range"
     day = value.span.last if value.span.days == 1 else None
-    return Finding(reading.truth, tuple(facts), day=day, subject=series.name, rows=rows[:_MOST_ROWS])
+    return Finding(
+        reading.truth, tuple(facts), day=day, subject=series.name, rows=rows[:_MOST_ROWS]
+    )

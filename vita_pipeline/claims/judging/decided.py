@@ -64,29 +64,53 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
     if not record.exists and not plans.decisions(record):
         return unsettled("There is no record to check it against.")
     states = [each for each in STATES if clause.has(each)]
-    is_move = "moved" in states or any(e.text in ("swap", "move", "the move", "moving") for e in clause.tokens)
+    is_move = "moved" in states or any(
+        e.text in ("swap", "move", "the move", "moving") for e in clause.tokens
+    )
     states = [each for each in states if each != "moved"] or ["moved"]
     own, is_named = _meant(record, clause, ids)
     moves = [each for each in own if _is_move(each)]
     own = moves if is_move else own
     truths = [min(_is_in(record, each, state, clause) for state in states) for each in own]
     facts = tuple(_fact(record, each) for each in _ranked(own, truths)[:1])
-    rows = [{"id": e.id, "title": e.proposal.title, "date": str(e.proposal.date), "state": e.state} for e in own[:8]]
+    rows = [
+        {"id": e.id, "title": e.proposal.title, "date": str(e.proposal.date), "state": e.state}
+        for e in own[:8]
+    ]
     if clause.count:
         number = sum(each is TRUE for each in truths)
         truth = fits_number(clause.count, number)
-        workouts = sum(t is TRUE and e.proposal.kind == WORKOUT for e, t in zip(own, truths, strict=True))
-        truth = max(truth, fits_number(clause.count, workouts).capped(clause.main.subject is not None))
+        workouts = sum(
+            t is TRUE and e.proposal.kind == WORKOUT for e, t in zip(own, truths, strict=True)
+        )
+        truth = max(
+            truth, fits_number(clause.count, workouts).capped(clause.main.subject is not None)
+        )
         truth = truth if states == ["proposed"] else max(truth, OPEN)
         facts = (f"{number} decision{' is' if number == 1 else 's are'} {states[0]}",)
-    elif clause.has("both", "every") or (not is_named and not clause.is_negated and states != ["proposed"]):
-        live = [t for e, t in zip(own, truths, strict=True) if e.state not in ("superseded", "expired")]
-        truth = Truth.of(bool(live) and min(live) is TRUE, any(live) and not clause.has("both", "every"))
+    elif clause.has("both", "every") or (
+        not is_named and not clause.is_negated and states != ["proposed"]
+    ):
+        live = [
+            t for e, t in zip(own, truths, strict=True) if e.state not in ("superseded", "expired")
+        ]
+        truth = Truth.of(
+            bool(live) and min(live) is TRUE, any(live) and not clause.has("both", "every")
+        )
     else:
         truth = max(truths, default=FALSE)
-    if not own and (states == ["moved"] and clause.tokens[0].has("personal") or not is_named and not clause.has("decision", "planned", "not")):
+    if not own and (
+        (states == ["moved"]
+        and clause.tokens[0].has("personal"))
+        or (not is_named
+        and not clause.has("decision", "planned", "not"))
+    ):
         truth = OPEN
-    if is_move and truth is TRUE and not _goes_as_said(record, clause, own[truths.index(max(truths))] if own else None):
+    if (
+        is_move
+        and truth is TRUE
+        and not _goes_as_said(record, clause, own[truths.index(max(truths))] if own else None)
+    ):
         truth = FALSE
     note = "" if own else "The ledger has no such decision."
     return Finding(truth.unless(clause.is_negated), facts, note, subject="decisions", rows=rows)
@@ -108,13 +132,18 @@ def _meant(record: Record, clause: Clause, ids: list[str]) -> tuple[list[Decisio
         days = days_of(whens[0], record.today)
         is_when_decided = whens[0].kind != "day" or whens[0].span.last <= record.today
         decided = (e for e in every if is_when_decided and e.history[-1].at.date() in days)
-        own = [each for each in every if days & _days(each)] or list(decided) * (not clause.has("sent", "moved") and not any(c.text.endswith("'s") for c in clause.tokens if c.when))
+        own = [each for each in every if days & _days(each)] or list(decided) * (
+            not clause.has("sent", "moved")
+            and not any(c.text.endswith("'s") for c in clause.tokens if c.when)
+        )
         is_named = True
     for word, kind in _KINDS.items():
         if any(each.text == word for each in clause.tokens):
             return [e for e in own if e.proposal.kind == kind and _has_subject(e, clause)], True
     if named := names_in(clause, plans.workout_names(record)):
-        return [e for e in own if any(n in e.proposal.title or n in _workouts(e) for n in named)], True
+        return [
+            e for e in own if any(n in e.proposal.title or n in _workouts(e) for n in named)
+        ], True
     subject = clause.main.subject
     if subject and subject.keys != ("sport:",) and clause.has_own_subject:
         return [each for each in own if _has_subject(each, clause)], True
@@ -131,7 +160,12 @@ def _has_subject(decision: Decision, clause: Clause) -> bool:
         return True
     name, puts = subject.keys[0].partition(":")[2], puts_of(decision)
     if subject.family == "sport":
-        return not name or not puts and _is_move(decision) or any(e.workout.sport == name for e in puts)
+        return (
+            not name
+            or (not puts
+            and _is_move(decision))
+            or any(e.workout.sport == name for e in puts)
+        )
     return name in " ".join([decision.proposal.title, *decision.proposal.after])
 
 
@@ -141,7 +175,9 @@ def _days(decision: Decision) -> set[date]:
     changed = {each.date for each in (*puts_of(decision), *removes_of(decision))}
     near = (decision.proposal.date + n * DAY for n in range(-6, 7))
     named = {day for day in near if f"{day:%A}" in decision.proposal.title}
-    return changed | {day for day in named if day.weekday() not in {e.weekday() for e in changed}} or {decision.proposal.date}
+    return changed | {
+        day for day in named if day.weekday() not in {e.weekday() for e in changed}
+    } or {decision.proposal.date}
 
 
 def _is_move(decision: Decision) -> bool:
@@ -155,7 +191,9 @@ def _goes_as_said(record: Record, clause: Clause, decision: Decision | None) -> 
     whens = whens_of(clause)
     if decision is None or not whens:
         return True
-    is_aim = any(a.has("to") and b.when for a, b in zip(clause.tokens, clause.tokens[1:], strict=False))
+    is_aim = any(
+        a.has("to") and b.when for a, b in zip(clause.tokens, clause.tokens[1:], strict=False)
+    )
     if len(whens) < 2 and not is_aim:
         return True
     return bool(days_of(whens[-1], record.today) & {each.date for each in puts_of(decision)})
@@ -173,9 +211,15 @@ def _is_in(record: Record, decision: Decision, state: str, clause: Clause) -> Tr
         case "sent":
             standing = {each.decision for each in plans.sessions(record)}
             is_there = now == "verified" and provider_of(decision) is not None
-            return Truth.of(is_there and decision.id in standing, is_in_doubt or (is_there and clause.tense != "present"))
+            return Truth.of(
+                is_there and decision.id in standing,
+                is_in_doubt or (is_there and clause.tense != "present"),
+            )
         case "applied" | "moved":
-            return Truth.of(now in ("verified", "applied"), is_in_doubt or (now == "accepted" and state == "moved"))
+            return Truth.of(
+                now in ("verified", "applied"),
+                is_in_doubt or (now == "accepted" and state == "moved"),
+            )
     return Truth.of(now == state)
 
 

@@ -20,7 +20,20 @@ _SAME_WORD = {
     "peak": "highest", "peaked": "highest", "min": "lowest", "minimum": "lowest", "sum": "total",
     "hr": "heart", "bpm": "heart", "n": "count",
 }  # fmt: skip
-_IDLE = {"value", "level", "in", "of", "the", "per", "rate", "score", "count", "overall", "num", "total"}
+_IDLE = {
+    "value",
+    "level",
+    "in",
+    "of",
+    "the",
+    "per",
+    "rate",
+    "score",
+    "count",
+    "overall",
+    "num",
+    "total",
+}
 _STATISTICS = {"mean", "highest", "lowest", "median"}
 _NAMING = ("metric", "marker", "name", "exercise", "sport", "label", "measure")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -69,19 +82,38 @@ class Evidence:
     def judge(self, clause: Clause) -> Finding | None:
         """Only a plain value, under a label that the clause names and does not go beyond."""
         amounts = clause.amounts
-        is_plain = not (clause.relation or clause.status or clause.is_negated or clause.factor or clause.delta)
-        if not self._reads or len(amounts) != 1 or not is_plain or clause.main.anchor or clause.has("ever", "streak", "general"):
+        is_plain = not (
+            clause.relation or clause.status or clause.is_negated or clause.factor or clause.delta
+        )
+        if (
+            not self._reads
+            or len(amounts) != 1
+            or not is_plain
+            or clause.main.anchor
+            or clause.has("ever", "streak", "general")
+        ):
             return None
         if clause.extreme and not clause.is_extreme_named:
             return None
-        every = _stems(" ".join(each.text for each in clause.tokens if not each.when)) | _stems(amounts[0].unit or "")
-        heavy = (e for e in clause.tokens if not e.has(*_LIGHT) or e.has("subject", "mean", "highest", "unsettled"))
+        every = _stems(" ".join(each.text for each in clause.tokens if not each.when)) | _stems(
+            amounts[0].unit or ""
+        )
+        heavy = (
+            e
+            for e in clause.tokens
+            if not e.has(*_LIGHT) or e.has("subject", "mean", "highest", "unsettled")
+        )
         needed = _stems(" ".join(each.text for each in heavy)) - _IDLE
-        whens = [clause.main.when or clause.during] if not clause.borrowed else [e for e, sure in clause.borrowed if sure]
+        whens = (
+            [clause.main.when or clause.during]
+            if not clause.borrowed
+            else [e for e, sure in clause.borrowed if sure]
+        )
         own = [
             cell
             for cell in self._cells
-            if cell.words - {"mean"} and cell.words - {"mean"} <= every
+            if cell.words - {"mean"}
+            and cell.words - {"mean"} <= every
             and needed <= cell.words | cell.about
             and not (needed & _STATISTICS) - cell.words
         ]
@@ -101,15 +133,32 @@ class Evidence:
             return False
         span = when.span.shifted(when.is_night)
         if cell.day:
-            return span.holds(cell.day) and sum(bool(e.day and span.holds(e.day)) for e in alike) == 1 or span.days == 1 and span.holds(cell.day)
-        ends = (span.last, span.last + DAY, self._today) if span.last >= self._today else (span.last, span.last + DAY)
+            return (
+                (span.holds(cell.day)
+                and sum(bool(e.day and span.holds(e.day)) for e in alike) == 1)
+                or (span.days == 1
+                and span.holds(cell.day))
+            )
+        ends = (
+            (span.last, span.last + DAY, self._today)
+            if span.last >= self._today
+            else (span.last, span.last + DAY)
+        )
         asked = cell.days_asked
         is_open_ended = len(asked) == 1 and (span.days == 1 or span.last >= self._today)
-        return bool(asked) and abs(asked[0] - span.first) <= DAY * (when.kind == "rolling") and (asked[-1] in ends or is_open_ended)
+        return (
+            bool(asked)
+            and abs(asked[0] - span.first) <= DAY * (when.kind == "rolling")
+            and (asked[-1] in ends or is_open_ended)
+        )
 
 
 def _note(cell: _Cell) -> str:
-    return f"Read {cell.read} has {cell.label} {cell.value:.6g}" + f" on {cell.day}" * bool(cell.day) + "."
+    return (
+        f"Read {cell.read} has {cell.label} {cell.value:.6g}"
+        + f" on {cell.day}" * bool(cell.day)
+        + "."
+    )
 
 
 def _fits(amount: Quantity, cell: _Cell) -> object:
@@ -121,11 +170,19 @@ def _fits(amount: Quantity, cell: _Cell) -> object:
 
 
 def _stems(text: str) -> frozenset[str]:
-    words = (_SAME_WORD.get(each, each) for each in words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
-    return frozenset(e if e in _STATISTICS | _IDLE else re.sub(r"(?<=...)(?:ed|ing|(?<!s)s)$", "", e) for e in words if not e[0].isdigit())
+    words = (
+        _SAME_WORD.get(each, each) for each in words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
+    )
+    return frozenset(
+        e if e in _STATISTICS | _IDLE else re.sub(r"(?<=...)(?:ed|ing|(?<!s)s)$", "", e)
+        for e in words
+        if not e[0].isdigit()
+    )
 
 
-def _leaves(content: Any, path: str = "", day: date | None = None, about: str = "") -> Iterator[tuple[str, float, date | None, str]]:
+def _leaves(
+    content: Any, path: str = "", day: date | None = None, about: str = ""
+) -> Iterator[tuple[str, float, date | None, str]]:
     if isinstance(content, list):
         for each in (each for each in content if isinstance(each, dict)):
             yield from _leaves(each, path, day, about)
@@ -135,7 +192,9 @@ def _leaves(content: Any, path: str = "", day: date | None = None, about: str = 
         named = " ".join(each for key, each in texts.items() if key in _NAMING)
         for key, each in content.items():
             label = f"{named} {texts.get('unit', '')}" if key == "value" and named else key
-            yield from _leaves(each, label if label != "value" else path, day, f"{about} {named} {path}")
+            yield from _leaves(
+                each, label if label != "value" else path, day, f"{about} {named} {path}"
+            )
     elif isinstance(content, int | float) and not isinstance(content, bool):
         yield path, content, day, about
 
@@ -159,9 +218,14 @@ def _cells(read: Read, row: dict[str, Any]) -> Iterator[_Cell]:
         unit = unit_phrases().meanings.get(words[-1:]) if len(words) > 1 else None
         unit = None if unit in ("steps", "reps", "sets", "days", "times") else unit
         own = _stems(" ".join(words[:-1] if unit else words))
-        context = _stems(f"{about} {read.name} {asked if is_query else ''} {words[-1] if words else ''}") - _STATISTICS
+        context = (
+            _stems(f"{about} {read.name} {asked if is_query else ''} {words[-1] if words else ''}")
+            - _STATISTICS
+        )
         is_one_day = day is None and len(days) == 1 and not is_query
-        yield _Cell(read.id, label, own - _IDLE, context, unit, value, days[0] if is_one_day else day, days)
+        yield _Cell(
+            read.id, label, own - _IDLE, context, unit, value, days[0] if is_one_day else day, days
+        )
 
 
 def _is_typed(query: str, label: str, value: float) -> bool:
@@ -171,5 +235,7 @@ def _is_typed(query: str, label: str, value: float) -> bool:
         return True
     if value in map(float, re.findall(r"(?<![\w.])\d+(?:\.\d+)?", query)):
         return True
-    constant = rf"(?i)(?:select|,)(?:[\s\d.+*/()'-]|::\w+|\w+\((?!\*))+(?:as\s+)?\"?{re.escape(label)}\b"
+    constant = (
+        rf"(?i)(?:select|,)(?:[\s\d.+*/()'-]|::\w+|\w+\((?!\*))+(?:as\s+)?\"?{re.escape(label)}\b"
+    )
     return any(re.search(r"\d", each) for each in re.findall(constant, query))

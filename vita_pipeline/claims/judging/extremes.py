@@ -18,7 +18,9 @@ def judge_extreme(case: Case) -> Finding:
     clause, series, main = case.clause, case.series, case.clause.main
     way = _way(case)
     if series.over and way and clause.is_extreme_named:
-        side = replace(main, when=main.when or clause.during, statistic="highest" if way > 0 else "lowest")
+        side = replace(
+            main, when=main.when or clause.during, statistic="highest" if way > 0 else "lowest"
+        )
         return judge_level(replace(case, clause=replace(clause, main=side)))
     is_of_means = main.per in ("week", "month") or (main.statistic and series.kind != "events")
     if not way or series.over or is_of_means or series.dimension == "times":
@@ -48,16 +50,34 @@ def _times(case: Case) -> Iterator[tuple[When | None, list[Span]]]:
     if clause.during:
         yield when, _scopes(case, clause.during)
         return
-    kinds = [kind for each in clause.tokens for kind in ("when", "amount", "ever", "best", "highest", "lowest", "fastest") if each.has(kind)]
-    is_scope = when is not None and "when" in kinds and "ever" not in kinds and clause.is_extreme_named
-    is_before_amount = is_scope and "amount" in kinds and 0 < kinds.index("when") < kinds.index("amount")
+    kinds = [
+        kind
+        for each in clause.tokens
+        for kind in ("when", "amount", "ever", "best", "highest", "lowest", "fastest")
+        if each.has(kind)
+    ]
+    kinds += [
+        "verb" for each in clause.tokens if each.has("highest", "lowest") and each.has("past")
+    ]
+    is_scope = (
+        when is not None and "when" in kinds and "ever" not in kinds and clause.is_extreme_named
+    )
+    is_before_amount = (
+        is_scope and "amount" in kinds and 0 < kinds.index("when") < kinds.index("amount")
+    )
     is_one_day = when is not None and when.kind == "day"
     if is_before_amount and when:
         if not (is_one_day and case.series.kind == "daily"):
             yield None, case.spans(when)
         return
     yield when, [ALWAYS]
-    if is_scope and when and clause.main.amounts and clause.extreme != "best":
+    if (
+        is_scope
+        and when
+        and clause.main.amounts
+        and clause.extreme != "best"
+        and "verb" not in kinds
+    ):
         is_set = case.series.key.startswith("lift") and is_one_day and clause.has("top_set")
         yield None, [each._replace(fit="fair" if is_set else "loose") for each in case.spans(when)]
 
@@ -94,7 +114,9 @@ def _readings(case: Case, at: When | None, scope: Span, way: int) -> Iterator[Re
         better = sum(way * (each.value - value.number) > margin for each in rivals)
         holds = Truth.of(better == clause.rank - 1 and scope.holds(value.span.last))
         if holds is FALSE and clause.tense == "past" and at and not clause.is_extreme_named:
-            was_then = not any(way * (e.value - value.number) > 0 and e.date < value.span.last for e in rivals)
+            was_then = not any(
+                way * (e.value - value.number) > 0 and e.date < value.span.last for e in rivals
+            )
             holds = Truth.of(False, was_then)
         truth = min(is_said(case, clause.main.amounts, value), holds.unless(clause.is_negated))
         against = top if top.point != value.point else None
@@ -104,9 +126,13 @@ def _readings(case: Case, at: When | None, scope: Span, way: int) -> Iterator[Re
 def _spoken_of(case: Case, at: When | None, ranked: Sequence[Point], top: Value) -> list[Value]:
     clause, series = case.clause, case.series
     if at is not None:
-        return [value_of(e, span.fit == "fair") for span in case.spans(at) for e in series.within(span)]
+        return [
+            value_of(e, span.fit == "fair") for span in case.spans(at) for e in series.within(span)
+        ]
     if clause.is_extreme_named and not clause.main.order:
-        return [top]
+        return [
+            replace(top, is_sure=bool(clause.main.amounts))
+        ]  # the highest is always the highest
     values = case.values(replace(clause.main, statistic=None))
     is_any = clause.has("article") and clause.during is not None and clause.tense != "present"
     return values + [value_of(each) for each in ranked[:1]] * is_any
@@ -122,6 +148,8 @@ def _is_another_record(case: Case) -> bool:
     if case.clause.is_extreme_named and not main.when:
         efforts = list(filter(None, [lift.strongest(lift.efforts)]))
     else:
-        efforts = [each.effort for span in spans for each in find_records(lift, span.first, span.last)]
+        efforts = [
+            each.effort for span in spans for each in find_records(lift, span.first, span.last)
+        ]
     values = [Value(each.kg, Span(each.date, each.date)) for each in efforts]
     return any(is_said(case, main.amounts, each) for each in values)

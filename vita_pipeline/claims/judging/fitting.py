@@ -30,7 +30,9 @@ def fits(
         apart = [abs(math.log(amount.value * each.factor / number)) for each in scales]
         scales = [scales[0 if apart[0] < math.log(_OTHER_SCALE) else apart.index(min(apart))]]
     found = [
-        fits_number(amount, (number - offset * (not is_change)) / factor, comparator, is_change=is_change).capped(is_sure)
+        fits_number(
+            amount, (number - offset * (not is_change)) / factor, comparator, is_change=is_change
+        ).capped(is_sure)
         for factor, offset, is_sure in scales
     ]
     truth = max(found, default=OPEN)
@@ -64,7 +66,9 @@ def fits_number(
             beyond = gap if amount.hedge == "just_over" else -gap
             near = max(_JUST[0] * size, min(half, _JUST[1] * size))
             is_level = amount.hedge == "nearly" and -min(half, 0.02 * size) <= beyond <= _HAIR
-            return Truth.of(_HAIR < beyond <= near, is_level or 0 < beyond <= max(_JUST[1] * size, half))
+            return Truth.of(
+                _HAIR < beyond <= near, is_level or 0 < beyond <= max(_JUST[1] * size, half)
+            )
         case "about":
             slack = max(half, right * size, min(_round_step(amount) / 2, _ROUND_SHARE * size))
             return Truth.of(abs(gap) <= slack, abs(gap) <= max(wrong * size, amount.step))

@@ -15,9 +15,13 @@ from vita_pipeline.measures.wording import counted, lifted
 from vita_pipeline.training.planning.core.holds import Held
 from vita_pipeline.training.planning.core.schedule import Coach
 
-_NEEDED = re.compile(r"\b(?:until|till|needs?|need to|requires?|takes|calls for|ends|after|required|needed)\b")
+_NEEDED = re.compile(
+    r"\b(?:until|till|needs?|need to|requires?|takes|calls for|ends|after|required|needed)\b"
+)
 _LEFT = re.compile(r"\b(?:more|left|remaining|remains?|to go|away|another|short)\b")
-_ENDED = re.compile(r"\b(?:over|ended|lifted|released|cleared|met|done|finished|complete|off|gone)\b")
+_ENDED = re.compile(
+    r"\b(?:over|ended|lifted|released|cleared|met|done|finished|complete|off|gone)\b"
+)
 
 
 def is_about_holds(clause: Clause, before: Clause | None) -> bool:
@@ -44,13 +48,17 @@ def judge_held(record: Record, clause: Clause, exercise: str | None) -> Finding:
     if holds:
         return _of_hold(record, coach, clause, exercise, holds[-1])
     if clause.has("hold") and clause.tense != "past":
-        truth = OPEN if clause.amounts and clause.tense == "none" else FALSE.unless(clause.is_negated)
+        truth = (
+            OPEN if clause.amounts and clause.tense == "none" else FALSE.unless(clause.is_negated)
+        )
         return Finding(truth, (f"{exercise} is not on hold",), subject=exercise)
     return _without_hold(record, coach, clause, exercise)
 
 
 def _words(clause: Clause) -> str:
-    return " ".join(each.text for each in clause.tokens)
+    return " ".join(
+        each.text for each in clause.tokens if not each.subject or each.subject.family != "lift"
+    )
 
 
 def _of_hold(record: Record, coach: Coach, clause: Clause, exercise: str, held: Held) -> Finding:
@@ -69,9 +77,12 @@ def _of_hold(record: Record, coach: Coach, clause: Clause, exercise: str, held: 
             meant = left if _LEFT.search(words) else needed if is_needed else done
             truth = OPEN if meant is None else fits_number(amount, meant)
             may_be_left = bool(is_needed) and amount.value == left and "until" not in words
-            truths += [max(truth, Truth.of(False, may_be_left)), Truth.of(amount.out_of in (None, needed))]
+            truths += [
+                max(truth, Truth.of(False, may_be_left)),
+                Truth.of(amount.out_of in (None, needed)),
+            ]
     is_counted = any(not _is_a_load(each) for each in clause.amounts)
-    if clause.has("hold") and clause.tense != "past" or _ENDED.search(words) and clause.has("hold"):
+    if (clause.has("hold") and clause.tense != "past") or (_ENDED.search(words) and clause.has("hold")):
         truths.append(Truth.of(is_on).unless(bool(_ENDED.search(words)) and not is_counted))
     elif clause.has("clean") and not is_counted:
         truths.append(_was_clean(record, coach, clause, exercise, held))
@@ -84,7 +95,12 @@ def _of_hold(record: Record, coach: Coach, clause: Clause, exercise: str, held: 
     fact = f"{exercise} has had {counted(done, 'clean session')}{load}"
     if is_on and clause.has("hold"):
         fact = f"{exercise} is held{load} {held.condition()}"
-    row = {"load": load.removeprefix(" at "), "clean_on": list(map(str, held.clean)), "needed": needed, "in_force": is_on}
+    row = {
+        "load": load.removeprefix(" at "),
+        "clean_on": list(map(str, held.clean)),
+        "needed": needed,
+        "in_force": is_on,
+    }
     truth = min(truths, default=OPEN).unless(clause.is_negated)
     return Finding(truth, (fact,), subject=f"hold on {exercise}", rows=[row])
 
@@ -93,12 +109,16 @@ def _is_a_load(amount: Quantity) -> bool:
     return amount.dimension == "mass" or (amount.unit is None and amount.value > 12)
 
 
-def _was_clean(record: Record, coach: Coach, clause: Clause, exercise: str, held: Held | None) -> Truth:
+def _was_clean(
+    record: Record, coach: Coach, clause: Clause, exercise: str, held: Held | None
+) -> Truth:
     exposures = coach.situation.exposures.get(coach.situation.names.key(exercise), [])
     when = clause.main.when
     if held and when is None and clause.main.order is None:
         return Truth.of(bool(held.clean))
-    own = [e for e in exposures if when.spans and when.span.holds(e.date)] if when else exposures[-1:]
+    own = (
+        [e for e in exposures if when.spans and when.span.holds(e.date)] if when else exposures[-1:]
+    )
     if held and own and own[-1].date >= held.hold.since and own[-1].date <= held.last_day:
         return Truth.of(any(each.date in held.clean for each in own))
     return Truth.of(own[-1].is_clean) if own and own[-1].planned else OPEN
@@ -120,14 +140,26 @@ def _without_hold(record: Record, coach: Coach, clause: Clause, exercise: str) -
         if _is_a_load(amount):
             is_earlier = any(is_load(amount, max(sets).kg, record.person) for sets in days[-12:])
             truths.append(max(is_load(amount, kg, record.person), Truth.of(False, is_earlier)))
-        elif amount.unit in (None, "times") and not _LEFT.search(_words(clause)) and not _NEEDED.search(_words(clause)):
-            is_of_load = any(_is_a_load(e) and is_load(e, kg, record.person) for e in clause.amounts)
+        elif (
+            amount.unit in (None, "times")
+            and not _LEFT.search(_words(clause))
+            and not _NEEDED.search(_words(clause))
+        ):
+            is_of_load = any(
+                _is_a_load(e) and is_load(e, kg, record.person) for e in clause.amounts
+            )
             reach = most if is_of_load else sum(e.is_clean or not e.planned for e in exposures)
             truths.append(Truth.of(amount.value == least == most, amount.value <= reach))
         else:
             truths.append(OPEN)
-    truth = min(truths) if clause.count else min([*truths, _was_clean(record, coach, clause, exercise, None)])
+    truth = (
+        min(truths)
+        if clause.count
+        else min([*truths, _was_clean(record, coach, clause, exercise, None)])
+    )
     known = counted(least, "clean session") if least == most else counted(at_load, "session")
     fact = f"{exercise} has had {known} at {lifted(kg, record.person)}"
     truth = truth if truth is FALSE or not (clause.count and clause.main.when) else OPEN
-    return Finding(truth.unless(clause.is_negated), (fact,), subject=exercise, rows=[{"found": fact}])
+    return Finding(
+        truth.unless(clause.is_negated), (fact,), subject=exercise, rows=[{"found": fact}]
+    )

@@ -29,14 +29,30 @@ def judge_measured(record: Record, clause: Clause) -> Finding:
     findings = []
     for when, is_sure in clause.borrowed or [(clause.main.when, True)]:
         found = _judge_subjects(record, replace(clause, main=replace(clause.main, when=when)))
-        findings.append(replace(found, truth=found.truth.capped(is_sure or findings[0].is_blank and when is None and _is_test(clause))))
-    if clause.borrowed and findings[0].is_blank and findings[-1].truth is FALSE and not clause.borrowed[-1][1]:
+        findings.append(
+            replace(
+                found,
+                truth=found.truth.capped(
+                    is_sure or (findings[0].is_blank and when is None and _is_test(clause))
+                ),
+            )
+        )
+    if (
+        clause.borrowed
+        and findings[0].is_blank
+        and findings[-1].truth is FALSE
+        and not clause.borrowed[-1][1]
+    ):
         return findings[0]
     return best(findings) or findings[0]
 
 
 def _is_test(clause: Clause) -> bool:
-    return clause.main.subject is not None and clause.main.subject.family == "marker" and clause.tense == "none"
+    return (
+        clause.main.subject is not None
+        and clause.main.subject.family == "marker"
+        and clause.tense == "none"
+    )
 
 
 def _judge_subjects(record: Record, clause: Clause) -> Finding:
@@ -46,6 +62,7 @@ def _judge_subjects(record: Record, clause: Clause) -> Finding:
         found = _judge_key(record, clause, key)
         is_first = all(each.is_blank for each in findings)
         is_exact = any(each.hedge is None for each in clause.amounts) and not clause.is_negated
+        is_exact &= not (clause.delta and clause.delta.dimension == "mass" and key.endswith("_pct"))
         if is_first or is_exact:
             findings.append(replace(found, truth=found.truth.capped(key in keys)))
     return best(findings) or unsettled("The record has nothing on this.")
@@ -56,7 +73,15 @@ def _keys(clause: Clause) -> list[str]:
     keys = list(clause.main.subject.keys) if clause.main.subject else []
     source = clause.source or ""
     wanted = "marker" if source.startswith("report") else "daily" if source in _DEVICES else source
-    if "sensor:mean_mg_dl" in keys and not source and (clause.main.statistic or clause.has("never", "stays") or (clause.extreme and (clause.main.when or clause.during))):
+    if (
+        "sensor:mean_mg_dl" in keys
+        and not source
+        and (
+            clause.main.statistic
+            or clause.has("never", "stays")
+            or (clause.extreme and (clause.main.when or clause.during))
+        )
+    ):
         keys.reverse()
     if not source and any(each.text in ("fasting", "lab", "scan") for each in clause.tokens):
         wanted = "marker"
@@ -80,7 +105,11 @@ def _aspects(clause: Clause, family: str) -> list[str]:
     if family not in ("sport", "lift", "rest"):
         return [""]
     said = [*clause.main.amounts, *clause.other.amounts, *filter(None, [clause.delta])]
-    if clause.delta and clause.relation in ("faster", "slower") or clause.extreme in ("fastest", "slowest"):
+    if (
+        (clause.delta
+        and clause.relation in ("faster", "slower"))
+        or clause.extreme in ("fastest", "slowest")
+    ):
         return ["pace"]
     by_unit = [aspect for each in said if (aspect := _aspect_of(each, clause))]
     by_word = [each for each in _BY_WORD if clause.has(each)]
@@ -131,7 +160,9 @@ def _judge_series(case: Case, aspect: str) -> Finding:
         return unsettled("No rule ranks sessions of one distance.")
     if rest and clause.extreme and is_lift and clause.extreme == "best":
         clause = replace(clause, is_unsure=True)
-    found = _judge_alone(replace(case, clause=replace(clause, main=replace(clause.main, amounts=own))))
+    found = _judge_alone(
+        replace(case, clause=replace(clause, main=replace(clause.main, amounts=own)))
+    )
     if is_lift and found.is_blank and is_simple:
         found = _or_absent(case, found)
     if rest and is_lift and clause.extreme and found.truth is FALSE:
@@ -144,8 +175,12 @@ def _judge_series(case: Case, aspect: str) -> Finding:
 
 
 def _is_rep_record(case: Case) -> bool:
-    plain = replace(case.clause, extreme=None, tense="past", main=replace(case.clause.main, order=None))
-    return judge_sets(replace(case, clause=plain)).truth is not FALSE and case.clause.extreme == "best"
+    plain = replace(
+        case.clause, extreme=None, tense="past", main=replace(case.clause.main, order=None)
+    )
+    return (
+        judge_sets(replace(case, clause=plain)).truth is not FALSE and case.clause.extreme == "best"
+    )
 
 
 def _or_absent(case: Case, found: Finding) -> Finding:
@@ -162,7 +197,11 @@ def _judge_rest(case: Case, rest: list[Quantity], found: Finding) -> Iterator[Fi
     when = on(found.day) if found.day else clause.main.when
     if case.series.key.startswith("lift"):
         is_estimate = clause.has("estimate", "volume")
-        own = replace(clause, main=replace(clause.main, amounts=rest if is_estimate else clause.main.amounts), is_negated=False)
+        own = replace(
+            clause,
+            main=replace(clause.main, amounts=rest if is_estimate else clause.main.amounts),
+            is_negated=False,
+        )
         yield judge_sets(replace(case, clause=own), found.day) if found.day else unsettled("")
         return
     for amount in rest:
@@ -174,9 +213,16 @@ def _judge_rest(case: Case, rest: list[Quantity], found: Finding) -> Iterator[Fi
 def _judge_alone(case: Case) -> Finding:
     clause, series = case.clause, case.series
     said = [*clause.main.amounts, *clause.other.amounts]
-    if foreign := [each for each in said if not series.scales(each.unit, each.value)]:
+    deltas = [e for e in [clause.delta] if e and e.unit != "%" and series.dimension != "pace"]
+    if foreign := [each for each in said + deltas if not series.scales(each.unit, each.value)]:
         return _wrong_unit(case, foreign[0])
-    if clause.has(*(e for e in ("pace", "pulse", "distance", "estimate") if not series.key.startswith(("sport", "lift")))):
+    if clause.has(
+        *(
+            e
+            for e in ("pace", "pulse", "distance", "estimate")
+            if not series.key.startswith(("sport", "lift"))
+        )
+    ):
         return unsettled("It speaks of more than one thing at once.")
     if is_tally(case):
         return judge_tally(case)
@@ -196,7 +242,9 @@ def _judge_alone(case: Case) -> Finding:
 def _also(case: Case, found: Finding) -> Finding:
     """`fell to a new low`"""
     when = on(found.day) if found.day else case.clause.main.when
-    rest = replace(case.clause, extreme=None, during=None, main=replace(case.clause.main, when=when))
+    rest = replace(
+        case.clause, extreme=None, during=None, main=replace(case.clause.main, when=when)
+    )
     other = _judge_alone(replace(case, clause=rest))
     return replace(found, truth=TRUE if other.truth is TRUE else OPEN)
 
@@ -224,7 +272,12 @@ def _wrong_unit(case: Case, amount: Quantity) -> Finding:
     """The right number in a unit that the subject cannot have is wrong. Another may be anything."""
     clause = case.clause
     note = f"{case.series.name} is not measured in that unit."
-    if not clause.has_own_subject or clause.main.amounts != [amount] or clause.relation or amount.hedge:
+    if (
+        not clause.has_own_subject
+        or clause.main.amounts != [amount]
+        or clause.relation
+        or amount.hedge
+    ):
         return unsettled(note)
     bare = replace(clause, main=replace(clause.main, amounts=[replace(amount, unit=None)]))
     found = judge_level(replace(case, clause=bare))

@@ -28,16 +28,30 @@ def judge_planned(record: Record, clause: Clause) -> Finding:
     subject = clause.main.subject
     key = subject.keys[0] if subject else "sport:"
     if key == "rest:":
-        return Finding(Truth.of(not own).unless(clause.is_negated).capped(bool(whens)), _titles(own))
-    if not key.startswith(("sport", "lift")) or clause.extreme or (clause.count and not clause.main.amounts):
+        return Finding(
+            Truth.of(not own).unless(clause.is_negated).capped(bool(whens)), _titles(own)
+        )
+    if (
+        not key.startswith(("sport", "lift"))
+        or clause.extreme
+        or (clause.count and not clause.main.amounts)
+    ):
         return unsettled("No rule settles this of a plan.")
     fitting = [each for each in own if not named or each.workout.name in named]
     judge = _of_lift if key.startswith("lift") else _of_sport
-    found = best(filter(None, (judge(record, clause, each, key.partition(":")[2]) for each in fitting)))
+    found = best(
+        filter(None, (judge(record, clause, each, key.partition(":")[2]) for each in fitting))
+    )
     if found is None:
         note = "The plan has nothing of the kind" + " for that day" * bool(whens) + "."
         found = Finding(FALSE if whens or fitting else OPEN, _titles(own) if whens else (), note)
-    return Finding(found.truth.unless(clause.is_negated), found.facts, found.note, subject="plan", rows=[{"planned": e} for e in found.facts])
+    return Finding(
+        found.truth.unless(clause.is_negated),
+        found.facts,
+        found.note,
+        subject="plan",
+        rows=[{"planned": e} for e in found.facts],
+    )
 
 
 def _titles(sessions: list[Planned]) -> tuple[str, ...]:
@@ -99,7 +113,10 @@ def _of_sport(record: Record, clause: Clause, planned: Planned, sport: str) -> F
         if amount.dimension == "pulse" and amount.high:
             targets = (e.target for e in efforts if e.target and e.target.kind == "heart_rate")
             low, high = ends_of(amount)
-            return max((min(fits_number(low, e.low), fits_number(high, e.high)) for e in targets), default=OPEN)
+            return max(
+                (min(fits_number(low, e.low), fits_number(high, e.high)) for e in targets),
+                default=OPEN,
+            )
         parts = {"time": seconds, "length": metres, "k": metres}.get(amount.dimension or "", [])
         if not parts or not all(parts):
             return OPEN

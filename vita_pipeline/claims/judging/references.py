@@ -28,14 +28,21 @@ def pairs_of(case: Case) -> list[Pair]:
     if other.when and other.when.kind not in ("day", "around"):
         other.statistic = other.statistic or main.statistic
     if other.when and other.when.kind == "before":
-        return [(one, then) for one in _mains(case, other.when) for then in _before(case, one, other)]
+        return [
+            (one, then) for one in _mains(case, other.when) for then in _before(case, one, other)
+        ]
     thens = case.values(other)
     pairs = [(one, then) for one in _mains(case, other.when) for then in thens]
     is_amiss = [(a, b) for a, b in pairs if a.span == b.span and a.point == b.point]
     return [
         (one, then)
         for one, then in pairs
-        if (one, then) not in is_amiss and not (one.count > 1 and then.count > 1 and {one.statistic, then.statistic} == {"total", "mean"})
+        if (one, then) not in is_amiss
+        and not (
+            one.count > 1
+            and then.count > 1
+            and {one.statistic, then.statistic} == {"total", "mean"}
+        )
     ]
 
 
@@ -51,7 +58,11 @@ def _mains(case: Case, against: When | None = None) -> list[Value]:
     if other.statistic and not main.statistic and against and against.kind == "rolling":
         return found
     today = case.today
-    running = Span(today - today.weekday() * DAY, today) if days == WEEK else Span(today.replace(day=1), today)
+    running = (
+        Span(today - today.weekday() * DAY, today)
+        if days == WEEK
+        else Span(today.replace(day=1), today)
+    )
     spans = [ending(min(days, 30), today), *[running] * (days <= 31)]
     side = replace(main, statistic=main.statistic or other.statistic)
     whole = [each for span in spans for each in _over(case, span, side)]
@@ -96,14 +107,22 @@ def _earlier(case: Case, one: Value) -> Iterator[Value]:
         week = list(case.over(ending(WEEK, one.span.first - DAY), _MEAN))[:1]
         month = list(case.over(ending(4 * WEEK, one.span.first - DAY), _MEAN))[:1]
         baseline = baseline_on(series, case.today)
-        usual = [Value(baseline.value, month[0].span, statistic="mean")] if baseline and month else month
+        usual = (
+            [Value(baseline.value, month[0].span, statistic="mean")]
+            if baseline and month
+            else month
+        )
         yield from (replace(e, is_vague=not is_dated, is_sure=not is_dated) for e in week + usual)
     if other.amounts:
         is_fair = series.kind == "tests" or series.resolution < 0.1
         reach = earlier if is_fair else earlier[-2 * WEEK :]
         yield from (value_of(each, is_fair) for each in reversed(reach[:-1]))
-    elif series.kind == "tests" and (case.clause.delta or case.clause.factor or case.clause.has("recently")):
-        yield from (value_of(each, False) for each in (earlier[0], max(earlier, key=lambda e: e.value)))
+    elif series.kind == "tests" and (
+        case.clause.delta or case.clause.factor or case.clause.has("recently")
+    ):
+        yield from (
+            value_of(each, False) for each in (earlier[0], max(earlier, key=lambda e: e.value))
+        )
 
 
 def _across(case: Case, when: When) -> Iterator[Pair]:
@@ -124,12 +143,18 @@ def _across(case: Case, when: When) -> Iterator[Pair]:
         return
     for span in case.spans(when):
         points, is_sure = series.within(span), span.fit == "fair"
-        is_levelled = series.kind == "tests" or (series.kind == "daily" and not main.statistic and not series.is_additive)
+        is_levelled = series.kind == "tests" or (
+            series.kind == "daily" and not main.statistic and not series.is_additive
+        )
         if series.kind != "tests":
             for one in _over(case, span, main):
                 thens = _before(case, one, other) if one.span.days > 1 else []
                 if when.is_running and span.days < WEEK:
-                    thens += _over(case, ending(WEEK, span.first - DAY), replace(other, statistic=one.statistic))
+                    thens += _over(
+                        case,
+                        ending(WEEK, span.first - DAY),
+                        replace(other, statistic=one.statistic),
+                    )
                 yield from ((one, replace(e, is_vague=True)) for e in thens)
         if is_levelled and points:
             starts = [*series.before(span.first)[-1:], *points[:1] * (len(points) > 1)]
@@ -138,12 +163,18 @@ def _across(case: Case, when: When) -> Iterator[Pair]:
                 is_near = abs(starts[0].date - span.first).days <= 0.15 * span.days
                 starts = starts[:1] if is_near and not other.amounts else starts
             ones = [value_of(points[-1], is_sure)]
-            yield from ((one, value_of(e, is_vague=len(starts) > 1 or series.kind == "daily")) for one in ones for e in starts)
+            yield from (
+                (one, value_of(e, is_vague=len(starts) > 1 or series.kind == "daily"))
+                for one in ones
+                for e in starts
+            )
             if other.amounts or main.amounts:
                 for at, point in enumerate(points[-60:] if series.kind == "tests" else []):
                     befores = [*series.before(span.first)[-1:], *points[-60:][:at]]
                     own = befores if other.amounts else befores[-1:]
-                    yield from ((value_of(point, is_sure and bool(main.amounts)), value_of(e)) for e in own)
+                    yield from (
+                        (value_of(point, is_sure and bool(main.amounts)), value_of(e)) for e in own
+                    )
 
 
 def _at_start(case: Case, when: When) -> list[Value]:
@@ -156,7 +187,10 @@ def _at_start(case: Case, when: When) -> list[Value]:
     if series.kind == "daily" and (points := series.within(span)) and span.days > 1:
         return [*found, value_of(points[0]), value_of(points[-1])]
     if not found and series.kind != "events":
-        near = [*series.before(span.first)[-1:], *series.points[len(series.before(span.last)) :][:1]]
+        near = [
+            *series.before(span.first)[-1:],
+            *series.points[len(series.before(span.last)) :][:1],
+        ]
         is_close = series.kind == "daily"
         return [value_of(e, is_close and abs(e.date - span.first).days <= 3) for e in near]
     return found

@@ -34,7 +34,9 @@ def are_said(amounts: Sequence[Quantity], sets: Sequence[WorkSet], person: Perso
     surest = max((truth for truth, _ in loaded), default=FALSE)
     done = [number for truth, number in loaded if truth == surest]
     if reps and reps.each:
-        return min(surest, Truth.of(tuple(done) == reps.each and (not count or count.value == len(done))))
+        return min(
+            surest, Truth.of(tuple(done) == reps.each and (not count or count.value == len(done)))
+        )
     alike = [each for each in done if not reps or fits_number(reps, each) is TRUE]
     if count is None:
         return min(surest, Truth.of(bool(alike) or (reps is not None and reps.value == sum(done))))
@@ -46,8 +48,12 @@ def describe_sets(sets: Sequence[WorkSet], person: Person) -> str:
     parts = []
     for kg, own in groupby(sets, key=lambda each: each.kg):
         reps = [each.reps for each in own]
-        scheme = f"{len(reps)} x {reps[0]}" if len(set(reps)) == 1 else f"{'/'.join(map(str, reps))}"
-        parts.append(f"{scheme} at {lifted(kg, person)}" if kg else scheme + " reps" * ("/" in scheme))
+        scheme = (
+            f"{len(reps)} x {reps[0]}" if len(set(reps)) == 1 else f"{'/'.join(map(str, reps))}"
+        )
+        parts.append(
+            f"{scheme} at {lifted(kg, person)}" if kg else scheme + " reps" * ("/" in scheme)
+        )
     return " and ".join(parts)
 
 
@@ -63,7 +69,9 @@ def judge_sets(case: Case, day: date | None = None) -> Finding:
         truth = are_said(main.amounts, sets, person).unless(case.clause.is_negated).capped(is_sure)
         shown = describe_sets(sets, person)
         row = {"date": str(on), "sets": shown}
-        return Finding(truth, (f"{exercise} was {shown} on {on}",), day=on, subject=exercise, rows=[row])
+        return Finding(
+            truth, (f"{exercise} was {shown} on {on}",), day=on, subject=exercise, rows=[row]
+        )
 
     found = best(judge(on, days[on]) for on in sorted(days, reverse=True))
     return found or unsettled(f"The record has no {exercise} for that time.")

@@ -15,7 +15,11 @@ def judge_summed_up(record: Record, clause: Clause) -> Finding | None:
         return None
     if subject.keys == ("daily:readiness",):
         return _of_readiness(record, clause)
-    return _of_report(record, clause, subject.keys[0].partition(":")[2]) if subject.family == "report" else None
+    return (
+        _of_report(record, clause, subject.keys[0].partition(":")[2])
+        if subject.family == "report"
+        else None
+    )
 
 
 def _of_readiness(record: Record, clause: Clause) -> Finding | None:
@@ -24,11 +28,18 @@ def _of_readiness(record: Record, clause: Clause) -> Finding | None:
     if said is None or not clause.other.is_empty or (when and when.kind != "day"):
         return None
     day = when.span.last if when else record.today
-    verdict = record.once(("recovery", day), lambda: load_recovery(record.home, day, record.person)).verdict
+    verdict = record.once(
+        ("recovery", day), lambda: load_recovery(record.home, day, record.person)
+    ).verdict
     if verdict is None:
         return None
     truth = Truth.of(verdict == said, "normal" not in (verdict, said)).unless(clause.is_negated)
-    return Finding(truth, (f"readiness was {verdict} on {day}",), subject="readiness", rows=[{"date": str(day), "verdict": verdict}])
+    return Finding(
+        truth,
+        (f"readiness was {verdict} on {day}",),
+        subject="readiness",
+        rows=[{"date": str(day), "verdict": verdict}],
+    )
 
 
 def _of_report(record: Record, clause: Clause, kind: str) -> Finding | None:
@@ -36,7 +47,12 @@ def _of_report(record: Record, clause: Clause, kind: str) -> Finding | None:
     is_out = clause.relation == "outside" or clause.status == "abnormal"
     is_in = clause.relation == "within" or clause.status == "normal"
     flagged = out_of_range(record, kind)
-    if flagged is None or not (is_in or is_out) or clause.main.when or clause.main.order in ("previous", "first"):
+    if (
+        flagged is None
+        or not (is_in or is_out)
+        or clause.main.when
+        or clause.main.order in ("previous", "first")
+    ):
         return None
     if clause.count:
         truth = fits_number(clause.count, len(flagged)) if is_out else Truth.OPEN

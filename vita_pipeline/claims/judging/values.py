@@ -43,7 +43,9 @@ class Value:
     def row(self, series: Series) -> dict[str, Any]:
         days = {"date": str(self.span.last)}
         days |= {"since": str(self.span.first)} if self.span.days > 1 else {}
-        return days | {self.statistic or "value": f"{self.comparator or ''}{series.show(self.number)}"}
+        return days | {
+            self.statistic or "value": f"{self.comparator or ''}{series.show(self.number)}"
+        }
 
 
 def value_of(point: Point, is_sure: bool = True, *, is_vague: bool = False) -> Value:
@@ -69,11 +71,16 @@ class Case:
             spans = [ending(when.days, today - when.days * DAY)]
         if when.kind == "last":
             days = sorted({each.date for each in series.points})[-when.days :]
+            if when.place is not None:
+                one, other = days[when.place :][:1], days[::-1][when.place :][:1]
+                return [*(Span(e, e) for e in one), *(Span(e, e, "loose") for e in other)]
             return [Span(days[0], days[-1])] if days else []
         if series.is_nightly and when.kind == "day":
             is_last_night = when.span.first == today - DAY
             if when.is_night:
-                spans = [e.shifted(1) for e in spans] + [when.span.shifted(0, "loose")] * (not is_last_night)
+                spans = [e.shifted(1) for e in spans] + [when.span.shifted(0, "loose")] * (
+                    not is_last_night
+                )
             elif series.dimension == "time":
                 spans.append(when.span.shifted(1, "loose"))
         is_partial = series.kind == "daily" and series.is_additive and not series.is_nightly
@@ -88,6 +95,12 @@ class Case:
         if not any(series.within(each) for each in kept if each.fit == "fair") and not series.over:
             nearest = next((each for each in spare if series.within(each)), None)
             is_fair = series.kind == "tests" or when.kind == "around"
+            wide = [e for each in kept if when.kind == "around" for e in series.within(each)]
+            if wide and not nearest and series.kind == "tests":
+                day = min(
+                    (each.date for each in wide), key=lambda each: abs(each - when.span.first)
+                )
+                nearest = Span(day, day)
             if nearest and (series.kind != "events" or is_fair or when.span.last == today):
                 is_fair |= when.span.last == today and series.kind == "events"
                 kept.append(nearest._replace(fit="fair" if is_fair else "loose"))
@@ -105,14 +118,18 @@ class Case:
         if side.order in ("latest", "first") and self.series.kind != "daily":
             own = self.series.points[-1 if side.order == "latest" else 0 :][:1]
             is_scope = side.when.kind != "day" and side.order == "first"
-            found = [replace(e, is_sure=e.is_sure and (e.point in own)) for e in found if e.point in own or is_scope]
+            found = [
+                replace(e, is_sure=e.is_sure and (e.point in own))
+                for e in found
+                if e.point in own or is_scope
+            ]
         return found
 
     def over(self, span: Span, side: Side, is_around: bool = False) -> Iterator[Value]:
         series, is_sure = self.series, span.fit == "fair"
         points = series.within(span)
         if series.kind == "events" and series.is_additive and not points:
-            if series.points and is_recorded(self.record, span) or self._never_done(span):
+            if (series.points and is_recorded(self.record, span)) or self._never_done(span):
                 yield Value(0, span, is_sure, "total", count=0)
             return
         if not points:
@@ -126,9 +143,17 @@ class Case:
             return
         if statistic in (None, "total") and series.is_additive and not is_around:
             is_meant = statistic is not None or series.kind == "events" or any(side.amounts)
-            total = Value(sum(each.value for each in points), span, is_sure, "total", count=len(points))
-            is_bound = any(each.hedge for each in side.amounts if each.hedge not in ("about", "nearly"))
-            if statistic or series.kind == "events" or (is_meant and (not is_bound or self._is_total(side, total))):
+            total = Value(
+                sum(each.value for each in points), span, is_sure, "total", count=len(points)
+            )
+            is_bound = any(
+                each.hedge for each in side.amounts if each.hedge not in ("about", "nearly")
+            )
+            if (
+                statistic
+                or series.kind == "events"
+                or (is_meant and (not is_bound or self._is_total(side, total)))
+            ):
                 yield total
                 if series.kind == "daily" and is_bound:
                     return
@@ -137,10 +162,19 @@ class Case:
             yield value_of(point, is_sure)
         elif statistic == "median":
             yield Value(median(e.value for e in points), span, is_sure, "median", count=len(points))
-        elif statistic == "mean" or (statistic is None and not (series.kind == "events" and series.is_additive)):
-            yield from (Value(e, span, is_sure, "mean", count=len(points)) for e in self._means(points, span, side.per))
+        elif statistic == "mean" or (
+            statistic is None and not (series.kind == "events" and series.is_additive)
+        ):
+            yield from (
+                Value(e, span, is_sure, "mean", count=len(points))
+                for e in self._means(points, span, side.per)
+            )
         if statistic is None and side.amounts and series.dimension != "times":
-            is_any = self._is_one_session() if series.kind == "events" else series.resolution < 0.1 and not any(e.hedge for e in side.amounts)
+            is_any = (
+                self._is_one_session()
+                if series.kind == "events"
+                else series.resolution < 0.1 and not any(e.hedge for e in side.amounts)
+            )
             if not (series.kind == "events" and not is_any and self.clause.has("total")):
                 yield from (value_of(each, is_sure and is_any) for each in reversed(points))
 
@@ -158,7 +192,11 @@ class Case:
     def _is_one_session(self) -> bool:
         nouns = (each for each in self.clause.tokens if each.subject and not each.has("past"))
         is_noun = any(not each.text.endswith(("s", "ing")) for each in nouns)
-        return (is_noun and not self.clause.has("perfect")) or self.clause.has("article") or len(self.clause.main.amounts) > 1
+        return (
+            (is_noun and not self.clause.has("perfect"))
+            or self.clause.has("article")
+            or len(self.clause.main.amounts) > 1
+        )
 
     def _means(self, points: Sequence[Point], span: Span, per: str | None) -> list[float]:
         series, numbers = self.series, [each.value for each in points]
@@ -176,37 +214,62 @@ class Case:
         if (side.statistic or side.per in ("week", "month")) and not is_of_one:
             windows = _USUAL_WINDOWS if series.kind != "tests" else _USUAL_WINDOWS[-1:]
             ends = [self.today, *[self.today - DAY] * (series.key == "daily:steps")]
-            spans = [ending(n, end, "fair" if n == windows[0] else "loose") for n in windows for end in ends]
+            spans = [
+                ending(n, end, "fair" if n == windows[0] else "loose")
+                for n in windows
+                for end in ends
+            ]
             found = [each for span in spans for each in self.over(span, side)]
             return [replace(each, is_vague=True) for each in found]
         if not points:
             return []
         if side.order in ("previous", "first"):
             own = series.before(points[-1].date)[-1:] if side.order == "previous" else points[:1]
-            is_any = side.order == "previous" and not clause.has("event", "subject", "of") 
+            is_any = side.order == "previous" and not clause.has("event", "subject", "of")
             older = series.before(points[-1].date)[:-1] if is_any or clause.has("recently") else []
             return [*map(value_of, own), *(value_of(each, False) for each in older)]
         age = (self.today - points[-1].date).days
         is_current = series.fresh_days is None or age <= series.fresh_days or side.order == "latest"
         last_day = series.within(Span(points[-1].date, points[-1].date))
-        found = [value_of(each, is_current or clause.tense == "past") for each in reversed(last_day)]
+        found = [
+            value_of(each, is_current or clause.tense == "past") for each in reversed(last_day)
+        ]
         older = series.before(points[-1].date)
         if series.key == "daily:steps" and age == 0:
             found += [value_of(each, side.order == "latest") for each in older[-1:]]
         if side.per == "day":
             found += self.over(ending(7, self.today), side)
-        if side.order is None and (clause.tense in ("past", "perfect") or clause.has("recently") or series.key.startswith(("lift", "sport"))):
-            reach = older[-_RECENT_DAYS:] if series.kind == "daily" and not clause.has("recently") else older
-            is_told = clause.tense == "past" or clause.has("recently") or series.kind != "tests" or series.key.startswith("lift")
+        if side.order is None and (
+            clause.tense in ("past", "perfect")
+            or clause.has("recently")
+            or series.key.startswith(("lift", "sport"))
+        ):
+            reach = (
+                older[-_RECENT_DAYS:]
+                if series.kind == "daily" and not clause.has("recently")
+                else older
+            )
+            is_told = (
+                clause.tense == "past"
+                or clause.has("recently")
+                or series.kind != "tests"
+                or series.key.startswith("lift")
+            )
             if is_told and side.amounts:
-                found += [value_of(each, clause.has("recently") and series.kind == "tests") for each in reversed(reach)]
+                found += [
+                    value_of(each, clause.has("recently") and series.kind == "tests")
+                    for each in reversed(reach)
+                ]
         return found
 
     def _worked_out(self, side: Side) -> list[Value]:
         over, found = self.series.over, []
         for span in self.spans(side.when) if side.when else [None]:
             if over and (result := over(span, side.statistic)):
-                is_level = self.series.key == "sensor:mean_mg_dl" and side.statistic in (None, "mean")
+                is_level = self.series.key == "sensor:mean_mg_dl" and side.statistic in (
+                    None,
+                    "mean",
+                )
                 is_sure = span is None or span.fit == "fair"
                 found.append(Value(*result, is_sure, "mean" if is_level else side.statistic))
         if side.when is None and found and over:

@@ -33,6 +33,7 @@ class Clause:
     tokens: list[Token]
     mood: Mood = "claim"
     tense: Tense = "none"
+    opener: str = ""  # the word that joins it to the clause before
     main: Side = field(default_factory=Side)
     other: Side = field(default_factory=Side)  # what `main` is compared with
     # up, down, better, worse, faster, slower, change, same, steady, within or outside

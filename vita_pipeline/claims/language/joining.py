@@ -125,7 +125,12 @@ def _time_spans(at: Place) -> Joined:
     is_pair = at[0].has("between") and at[2].text == "and"
     if first and second and (is_pair or (at[0].has("from") and at[2].has("to", "until", "dash"))):
         return [_time(times.between(first, second), "")], 4
-    if at[0].when and at[2].when and at[1].has("to", "dash", "until") and not at[-1].has("in", "on"):
+    if (
+        at[0].when
+        and at[2].when
+        and at[1].has("to", "dash", "until")
+        and not at[-1].has("in", "on")
+    ):
         return [_time(times.between(at[0].when, at[2].when), "")], 3
     skipped = at.past("personal", "filler", "about")
     when = at[skipped].when
@@ -156,10 +161,20 @@ def _counted(at: Place) -> Joined:
         if unit in _COUNTED:
             between = [at[n] for n in range(1, offset)]
             return [_amount(replace(amount, unit=unit)), *between], offset + 1
-        if word.has("of") and (window := at[offset + 1].when) and window.kind in ("rolling", "last"):
-            return [_amount(replace(amount, unit="days" if window.kind == "rolling" else "times"))], 1
+        if (
+            word.has("of")
+            and (window := at[offset + 1].when)
+            and window.kind in ("rolling", "last")
+        ):
+            return [
+                _amount(replace(amount, unit="days" if window.kind == "rolling" else "times"))
+            ], 1
         is_result = word.text.removesuffix("s") in ("marker", "value", "biomarker")
-        if is_noun and (is_thing or is_result or word.has("event", "decision")) and not word.has("past"):
+        if (
+            is_noun
+            and (is_thing or is_result or word.has("event", "decision"))
+            and not word.has("past")
+        ):
             is_lift = word.subject is not None and word.subject.family == "lift"
             return [_amount(replace(amount, unit="reps" if is_lift else "times"))], 1
         passes = ("filler", "streak", "clean", "previous", "unknown", "opinion", "proposed")
@@ -247,6 +262,22 @@ def _bound(at: Place) -> Joined:
     return [*tense, _amount(replace(amount, hedge=hedge), f"{word.text} {amount.value:g}")], end + 1
 
 
+def _beyond_factor(at: Place) -> Joined:
+    """`more than doubled`"""
+    is_comparative = at[0].has("more", "less") and at[1].has("than")
+    word = at[1 + is_comparative]
+    if not (is_comparative or at[0].has("above", "below")):
+        return None
+    if not word.has("double", "triple", "halve") and word.text != "half":
+        return None
+    is_fall = word.has("verb") or word.text == "half"
+    is_over = at[0].has("more", "above") != (is_fall and word.text.startswith("hal"))
+    tags = word.tags - {"unsettled"} | {"over_factor" if is_over else "under_factor"}
+    return [
+        replace(word, tags=tags | {"halve"} if word.text == "half" else tags)
+    ], 2 + is_comparative
+
+
 def _reached(at: Place) -> Joined:
     """`never reached 10,000` is about that many or more."""
     amount, clause = at[1].quantity, at.behind() + [at[n] for n in range(2, 8)]
@@ -266,5 +297,5 @@ def _nights_running(at: Place) -> Joined:
 
 _RULES: tuple[Rule, ...] = (
     _brackets, _restated, _same_time, _window_to, _time_spans, _sets_and_reps, _counted, _range,
-    _hedge, _bound, _reached, _nights_running,
+    _hedge, _bound, _beyond_factor, _reached, _nights_running,
 )  # fmt: skip

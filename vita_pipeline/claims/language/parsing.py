@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from vita_pipeline.claims.language.clauses import Clause, Side, Tense
 from vita_pipeline.claims.language.joining import ANCHORS, CHANGES, Place
@@ -31,6 +32,30 @@ def _first_tag(token: Token, tags: tuple[str, ...]) -> str | None:
     return next((tag for tag in tags if tag in token.tags), None)
 
 
+def _implied(clause: Clause) -> Named | None:
+    """`You lost 2 kg` is about weight, and `a 10k` is a run."""
+    first = clause.tokens[0]
+    if first.text == "load" and clause.main.when and clause.main.when.kind == "rolling":
+        return Named(("figure:load",))
+    if any(
+        a.has("article") and b.quantity and b.quantity.unit == "k"
+        for a, b in pairwise(clause.tokens)
+    ):
+        return Named(("sport:running",))
+    is_changed = (
+        clause.delta
+        and first.has("personal", "when")
+        and any(e.text.startswith(_WEIGHING) for e in clause.tokens)
+    )
+    is_scale = any(each.text.startswith("scale") for each in clause.tokens)
+    is_scale |= [
+        e.text for e in clause.tokens if not e.has("when", "now", "amount", "break")
+    ] in _BEING
+    if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):
+        return Named(("daily:weight_kg", "marker:total_mass"))
+    return None
+
+
 def _is_reported(at: Place) -> bool:
     """What the scale said is the record."""
     return at[0].text == "said" and at[-1].has("source", "subject", "event")
@@ -38,7 +63,7 @@ def _is_reported(at: Place) -> bool:
 
 class _Parser:
     def __init__(self, segment: Segment) -> None:
-        self.clause = Clause(segment.tokens, segment.mood, _tense(segment))
+        self.clause = Clause(segment.tokens, segment.mood, _tense(segment), segment.opener.text)
         self.side = self.clause.main
         self.is_moving = segment.has(*CHANGES, "more", "less", "same", "steady", "faster", "slower")
         self.has_extreme = segment.has(*EXTREMES)
@@ -63,10 +88,7 @@ class _Parser:
                 self._word(at)
         unknown = [each.text for each in clause.tokens if each.has("unknown")]
         clause.unread += unknown * (len(unknown) > _MOST_UNKNOWN)
-        is_weighed = any(each.dimension == "mass" for each in clause.amounts) and clause.delta
-        if clause.main.subject is None and is_weighed and clause.tokens[0].has("personal", "when"):
-            is_body = any(e.text.startswith(_WEIGHING) for e in clause.tokens)
-            clause.main.subject = Named(("daily:weight_kg", "marker:total_mass")) if is_body else None
+        clause.main.subject = clause.main.subject or _implied(clause)
         clause.has_own_subject = clause.main.subject is not None
         return clause
 
@@ -76,7 +98,9 @@ class _Parser:
         is_verb = word.endswith(("ed", "s", "ly"))
         qualifies = after.subject is not None or (at[-1].subject is not None and not is_verb)
         is_unit = at[-1].quantity is not None and at[-1].quantity.unit is None
-        is_object = at[at.past(*_LIGHT[:3], start=-1, step=-1)].has("of", "than", "from", "versus", "above", "below", "since", "on", "in", "at", "for")
+        is_object = at[at.past(*_LIGHT[:3], start=-1, step=-1)].has(
+            "of", "than", "from", "versus", "above", "below", "since", "on", "in", "at", "for"
+        )
         moves = at[1].has("to", "by", "from", "than") or (at[1].quantity and word.endswith("ed"))
         if qualifies and after.subject and after.subject.family == "sport":
             self.clause.is_unsure = True
@@ -117,10 +141,21 @@ class _Parser:
                 self._set_time(side, when, at)
             else:
                 clause.during = when
-        elif self.is_moving and when.kind in ("since", "between", "last") and not clause.has("every", "stays") and side.statistic is None:
+        elif (
+            self.is_moving
+            and when.kind in ("since", "between", "last")
+            and not clause.has("every", "stays")
+            and side.statistic is None
+        ):
             clause.unread += [at[0].text] * (clause.during is not None)
             clause.during = when
-        elif when.kind == "rolling" and side is clause.other and at[-1].quantity and not is_window and clause.has("from"):
+        elif (
+            when.kind == "rolling"
+            and side is clause.other
+            and at[-1].quantity
+            and not is_window
+            and clause.has("from")
+        ):
             clause.during = when
         else:
             self._set_time(side, when, at)
@@ -195,9 +230,15 @@ class _Parser:
 
     def _word(self, at: Place) -> None:
         clause, token = self.clause, at[0]
-        if token.has("break", *FINITE) and not clause.relation and not clause.main.amounts:
-            self.side = clause.main if clause.main.subject is None or token.has("break") else self.side
-        if token.has("not"):
+        if token.has("break", *FINITE) and not (
+            clause.relation or clause.factor or clause.main.amounts
+        ):
+            self.side = (
+                clause.main if clause.main.subject is None or token.has("break") else self.side
+            )
+        if token.has("nothing") and at[-1].has("break", "present", "past"):
+            self.side.amounts.append(Quantity(0, 0.01))
+        elif token.has("not"):
             clause.is_negated = True
         if token.has("missed"):
             clause.is_negated = not clause.is_negated
@@ -214,7 +255,9 @@ class _Parser:
             return False
         if anchor in ("baseline", "predicted") and at[1].has("range"):
             return True
-        before = at[at.past(*_LIGHT, "pronoun", "source", "opinion", "subject", "when", start=-1, step=-1)]
+        before = at[
+            at.past(*_LIGHT, "pronoun", "source", "opinion", "subject", "when", start=-1, step=-1)
+        ]
         if self.side is clause.main and before.has("in", "at", "to", "on"):
             if anchor in ("range", "band"):
                 self._relate("within")
@@ -225,7 +268,9 @@ class _Parser:
         elif self.side is clause.main and at[-1].has("about") and not at[1].has("subject"):
             self._relate("steady")
             self._pivot()
-        elif self.side is clause.main and (clause.main.amounts or self.is_moving) and clause.main.subject:
+        elif self.side is clause.main and (
+            clause.relation or ((clause.main.amounts or self.is_moving) and clause.main.subject)
+        ):
             self._pivot()
         is_own = anchor == "range" and self.side.anchor == "baseline"
         self.side.anchor = "band" if is_own else anchor or "range"
@@ -251,7 +296,11 @@ class _Parser:
                 self._pivot()
             return True
         if token.has("above", "below", "within", "outside"):
-            if token.has("verb") and token.text in ("top", "clear", "break", "pass") and not after.has(*ANCHORS):
+            if (
+                token.has("verb")
+                and token.text in ("top", "clear", "break", "pass")
+                and not after.has(*ANCHORS)
+            ):
                 return True
             if token.text in ("over", "within", "past") and after.has("when", "latest"):
                 return True
@@ -266,7 +315,12 @@ class _Parser:
         if not is_idiom:
             self._relate(_RELATIONS.get(tag, tag))
             clause.is_change |= tag in CHANGES
-        if tag in ("same", "steady") and (token.has("verb") or " with" in token.text or at[1].has("to", "as") or token.text == "equal to"):
+        if tag in ("same", "steady") and (
+            token.has("verb")
+            or " with" in token.text
+            or at[1].has("to", "as")
+            or token.text == "equal to"
+        ):
             self._pivot()
         return True
 
@@ -280,17 +334,30 @@ class _Parser:
                 self._pivot()
             elif token.has("since") and not clause.has("clean"):
                 clause.unread.append("since")
-        elif token.has("on") and clause.relation in ("up", "down") and at[-1].has("up", "down") or token.has("as") and clause.relation in ("same", "steady"):
-            clause.is_unsure |= token.has("on")
+        elif token.has("as") and clause.relation in ("same", "steady"):
             self._pivot()
-        elif token.has("to", "at") and after.quantity and not (token.has("at") and self.side.anchor):
+        elif (
+            token.has("on")
+            and self.side is clause.main
+            and at[-1 - bool(at[-1].quantity)].text in ("up", "down")
+        ):
+            # `is up on yesterday` compares, and `was up on Monday` dates.
+            clause.is_unsure |= clause.tense != "present" and clause.main.when is None
+            self.side = clause.other if clause.tense == "present" or clause.main.when else self.side
+        elif (
+            token.has("to", "at") and after.quantity and not (token.has("at") and self.side.anchor)
+        ):
+            is_aim = token.has("to") and not (
+                self.is_moving or clause.has("from", "plain") or clause.main.amounts
+            )
+            clause.is_unsure |= is_aim
             if token.has("to") and clause.main.amounts and clause.other.is_empty:
                 main = clause.main
                 clause.other = Side(when=main.when, amounts=main.amounts, order=main.order)
                 main.when, main.amounts, main.order = None, [], None
             if token.has("to") or not clause.other.subject:
                 self.side = clause.main
-        elif token.has("until", "before") and at[1].tags:
+        elif token.has("until", "before", "between") and at[1].tags:
             clause.unread.append(token.text)
         elif token.has("before"):
             self.side.order = "previous" if self.side is clause.other else self.side.order
@@ -325,6 +392,9 @@ class _Parser:
         if clause.extreme not in (None, extreme) and extreme != "best":
             clause.unread.append(at[0].text)
         clause.extreme = clause.extreme or extreme
+        clause.is_unsure |= (
+            at[0].text == "best" and at[-1].subject is not None and not clause.amounts
+        )
         if at[0].text.split()[0] in ("this", "that", "so"):
             clause.is_negated = not clause.is_negated
             return
@@ -334,9 +404,24 @@ class _Parser:
         clause.is_extreme_named |= any(each.has("ever") for each in said)
 
 
+_BEING = (["you", "are"], ["you're"], ["you", "were"], ["i", "am"], ["i'm"])
 _WEIGHING = ("lost", "los", "gain", "put on", "shed", "dropped", "lighter", "heavier", "down", "up")
 _VARIANTS = ("barbell", "dumbbell", "machine", "side", "single", "push", "pull", "light", "full")
-_PHRASAL = ("rack", "end", "woke", "wake", "show", "clock", "notch", "wrap", "pick", "work", "made", "took", "sum")
+_PHRASAL = (
+    "rack",
+    "end",
+    "woke",
+    "wake",
+    "show",
+    "clock",
+    "notch",
+    "wrap",
+    "pick",
+    "work",
+    "made",
+    "took",
+    "sum",
+)
 
 
 def _tense(segment: Segment) -> Tense:
@@ -364,7 +449,11 @@ def _narrower(one: Named, other: Named, word: str) -> Named | None:
             return narrow
         if wide.family == "report" and frame == "report:scan" and key == "daily:weight_kg":
             return Named(("marker:total_mass",))
-        if frame == "daily:sleep_s" and narrow.family in ("daily", "figure") and key != "daily:steps":
+        if (
+            frame == "daily:sleep_s"
+            and narrow.family in ("daily", "figure")
+            and key != "daily:steps"
+        ):
             return narrow
         if (key, frame) == ("daily:steps", "sport:walking"):
             return narrow

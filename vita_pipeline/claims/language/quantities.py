@@ -9,10 +9,16 @@ from vita_pipeline.claims.language.vocabulary import unit_phrases, units
 BOUNDS = ("over", "under", "at_least", "at_most")
 
 _PER_DISTANCE = r" ?(?:min(?:ute)?s?)?[ -]?(?:/ ?|per |a )(?P<per>km|k\b|kilomet\w+|mi\b|mile)"
-_CLOCK = re.compile(rf"(\d{{1,3}}):(\d\d)(?::(\d\d))?(?:{_PER_DISTANCE}| ?(?P<unit>h|hours|min|minutes)\b)?")
-_COMPACT = re.compile(r"(\d\d?) ?h(?:rs?)? ?([0-5]?\d)(?: ?(?:min(?:ute)?s?|m)\b|(?![\w%]|[.,]\d| (?:kg|km|lb|ms)))")
+_CLOCK = re.compile(
+    rf"(\d{{1,3}}):(\d\d)(?::(\d\d))?(?:{_PER_DISTANCE}| ?(?P<unit>h|hours|min|minutes)\b)?"
+)
+_COMPACT = re.compile(
+    r"(\d\d?) ?h(?:rs?)? ?([0-5]?\d)(?: ?(?:min(?:ute)?s?|m)\b|(?![\w%]|[.,]\d| (?:kg|km|lb|ms)))"
+)
 _PACE = re.compile(_PER_DISTANCE.replace(")?[ -]?", ")[ -]?", 1))
-_REPS = re.compile(r"\d\d?(?:/\d\d?){2,}\b|\d\d?/\d\d?(?= (?:at|@|reps))|\d\d?(?:, \d\d?)+,? (?:and \d\d? )?(?=reps)")
+_REPS = re.compile(
+    r"\d\d?(?:/\d\d?){2,}\b|\d\d?/\d\d?(?= (?:at|@|reps))|(?<=: )\d\d?/\d\d?(?=\.?$)(?<!/5)(?<!/7)(?<!/10)|\d\d?(?:, \d\d?)+,? (?:and \d\d? )?(?=reps)"
+)
 _ORDINAL = re.compile(rf"(\d{{1,3}})(?:st|nd|rd|th)\b|({'|'.join(ORDINALS[1:])})\b")
 _LAB_UNIT = re.compile(
     r" ?((?:[x×*] ?)?10(?:\^|e|\*)?\d{1,2} ?/ ?[uμmn]?l\b|/[uμmn]?l\b"
@@ -32,7 +38,9 @@ _SPOKEN_PATTERN = re.compile(
     rf"(?:{'|'.join(_SPOKEN)})\b(?! (?:straight|consecutive|day|night|week|time|session))"
     r"|a single\b"
 )
-_ONE_OF_A_UNIT = re.compile(r"an? (?:full |whole )?(?=(?:hour|pound|kilo|mile|kilomet|point|beat|minute)\w*\b)")
+_ONE_OF_A_UNIT = re.compile(
+    r"an? (?:full |whole )?(?=(?:hour|pound|kilo|mile|kilomet|point|beat|minute)\w*\b)"
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,7 +78,12 @@ def _parts(at: Place) -> bool:
     token = at[0]
     if token.has("since", "as"):
         follows = at[at.past("personal", "subject", "filler", "pronoun")]
-        return at[1].has("personal", "pronoun") and follows.has(*FINITE) and not follows.has("event")
+        return (
+            at[1].text in ("you", "you've", "you're", "i")
+            or (at[1].has("personal", "pronoun")
+            and follows.has(*FINITE)
+            and not follows.has("event"))
+        )
     if token.has("after", "before", "until"):
         return at[1] is not NOTHING and not at[1].has("comma", "close", "stop", "joint")
     if token.text == "with" and at[1].has("source"):
@@ -119,7 +124,12 @@ def _with_shared_predicate(segment: Segment, later: list[Segment]) -> Segment:
     last, following = later[at], later[at + 1 : at + 2]
     start = next(n for n, each in enumerate(last.tokens) if each.subject) + 1
     shared = Segment(segment.opener, segment.tokens + last.tokens[start:])
-    if last.has("amount") and following and following[0].first.has("amount") and not following[0].has("subject"):
+    if (
+        last.has("amount")
+        and following
+        and following[0].first.has("amount")
+        and not following[0].has("subject")
+    ):
         end = next(n for n, each in enumerate(last.tokens) if each.quantity)
         last.tokens[end:] = later.pop(at + 1).tokens
     later[0].tokens[:0] = [each for each in segment.tokens if each.has("when", "break")]
@@ -164,6 +174,8 @@ def _lists_subjects(segment: Segment, later: Sequence[Segment]) -> bool:
 def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
     if segment.is_aside and before:
         return False
+    if segment.has("streak") and not segment.has("subject") and after.opener.text == "with":
+        return True
     if segment.is_fragment:
         return not (before and segment.has(*EXTREMES) and not after.opener.has("colon"))
     is_amount = all(e.has("amount", "at", "filler", "when", "on") for e in segment.tokens)
@@ -183,9 +195,21 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
         return "advice"
     if segment.has("goal") and not segment.has(*COMPARATIVES, "past", "versus"):
         return "advice"
+    if (
+        first.text.endswith("ing")
+        and first.has("verb")
+        and before is None
+        and second.has("personal", "amount")
+    ):
+        return "advice"
+    if segment.opener.has("before") and segment.has("third", "present"):
+        return "advice"
     is_noun = second.has("of", "present", "past", "perfect", "third", "break") or not second.tags
     if first.has("order") and not is_noun and not (first.has("filler") and is_told):
-        is_elided = before is not None and before.mood == "claim" and first.text in _OWN_PASTS
+        is_named = any(each.subject for each in tokens[: len(tokens) - len(said)])
+        is_elided = (
+            is_named or (before is not None and before.mood == "claim")
+        ) and first.text in _OWN_PASTS
         if not is_elided and not (first.text == "load" and second.has("in", "amount")):
             return "advice"
     is_doing = first.subject is not None and first.subject.family in ("lift", "sport")
@@ -208,5 +232,10 @@ def _with_facts_in_advice(segment: Segment) -> Iterator[Segment]:
         return
     for at in range(len(segment.tokens)):
         place = Place(segment.tokens, at)
-        if place[0].text == "your" and place[1].subject and place[2].has("of") and place[3].quantity:
+        if (
+            place[0].text == "your"
+            and place[1].subject
+            and place[2].has("of")
+            and place[3].quantity
+        ):
             yield Segment(tagged("", "reason"), [place[n] for n in range(4 + place[4].has("when"))])

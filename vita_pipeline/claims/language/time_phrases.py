@@ -15,7 +15,15 @@ _MONTHS = (
     "october", "november", "december",
 )  # fmt: skip
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_LENGTHS = {"day": 1, "night": 1, "morning": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
+_LENGTHS = {
+    "day": 1,
+    "night": 1,
+    "morning": 1,
+    "week": 7,
+    "fortnight": 14,
+    "month": 30,
+    "year": 365,
+}
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _YEARS_BACK = 12  # in which a month without its year is looked for
 _DAYS_AHEAD = 60  # within which a date without its year may be a coming one
@@ -64,7 +72,9 @@ def _year(text: str) -> int:
 
 
 def _follows(found: re.Match[str], words: str) -> bool:
-    return bool(re.search(rf"(?:{words}) ?$", found.string[max(found.start() - 20, 0) : found.start()]))
+    return bool(
+        re.search(rf"(?:{words}) ?$", found.string[max(found.start() - 20, 0) : found.start()])
+    )
 
 
 @_reads(
@@ -121,13 +131,19 @@ def _named(days: list[date], found: re.Match[str], today: date) -> When:
     rf"{_NAMED}(?P<a>\d\d?)/(?P<b>\d\d?)(?:/(?P<year>\d\d))?(?!/)",
 )
 def _in_digits(found: re.Match[str], today: date) -> When | None:
-    if len(found["year"] or "") < 4 and not (found["weekday"] or _follows(found, r"\bon|since|as of")):
+    if len(found["year"] or "") < 4 and not (
+        found["weekday"] or _follows(found, r"\bon|since|as of")
+    ):
         return None
     days: list[date] = []
     for month, day in ((found["a"], found["b"]), (found["b"], found["a"])):
         with suppress(ValueError):
             year = _year(found["year"]) if found["year"] else None
-            days += [date(year, int(month), int(day))] if year else _in_recent_years(int(month), int(day), today)[:1]
+            days += (
+                [date(year, int(month), int(day))]
+                if year
+                else _in_recent_years(int(month), int(day), today)[:1]
+            )
     if not days:
         raise ValueError
     when = _named(days, found, today)
@@ -142,14 +158,23 @@ def _days_of_a_month(found: re.Match[str], today: date) -> When:
     return times.between(*(on(date(year, month, int(found[end]))) for end in "ab"))
 
 
-@_reads(rf"(?:(?P<which>last|this past|this|next|coming) )?{_WEEKDAY}{_PART}(?: (?:of )?(?P<week>last|this|next) week)?")
+@_reads(
+    rf"(?:(?P<which>last|this past|this|next|coming) )?{_WEEKDAY}{_PART}(?: (?:of )?(?P<week>last|this|next) week)?"
+)
 def _weekday(found: re.Match[str], today: date) -> When | None:
     word, which, week = found["weekday"], found["which"], found["week"]
-    if word in ("sat", "sun") and found.start() and not _follows(found, r"\bon|[,(:|]|since|from|to"):
+    if (
+        word in ("sat", "sun")
+        and found.start()
+        and not _follows(found, r"\bon|[,(:|]|since|from|to")
+    ):
         return None
     number = _index(word, _WEEKDAYS)
     in_this_week = today + (number - today.weekday()) * DAY
-    last, coming = in_this_week - 7 * DAY * (number > today.weekday()), in_this_week + 7 * DAY * (number < today.weekday())
+    last, coming = (
+        in_this_week - 7 * DAY * (number > today.weekday()),
+        in_this_week + 7 * DAY * (number < today.weekday()),
+    )
     if week:
         when = on(in_this_week + {"last": -7, "this": 0, "next": 7}[week] * DAY)
     elif which in ("next", "coming"):
@@ -183,7 +208,11 @@ def _christmas(found: re.Match[str], today: date) -> When | None:
     day = 24 if found["eve"] else 25
     if _follows(found, "merry|happy"):
         return None
-    return on(date(_year(found["year"]), 12, day) if found["year"] else _in_recent_years(12, day, today)[0])
+    return on(
+        date(_year(found["year"]), 12, day)
+        if found["year"]
+        else _in_recent_years(12, day, today)[0]
+    )
 
 
 @_reads(
@@ -193,7 +222,10 @@ def _christmas(found: re.Match[str], today: date) -> When | None:
 def _month(found: re.Match[str], today: date) -> When | None:
     said = found.groupdict()
     word = said["month"]
-    if found[0] == "may" and not _follows(found, r"\b(?:in|since|from|to|of|and|than|your|the|on|until|before|after|between|for|vs\.?)|[(|]|^"):
+    if found[0] == "may" and not _follows(
+        found,
+        r"\b(?:in|since|from|to|of|and|than|your|the|on|until|before|after|between|for|vs\.?)|[(|]|^",
+    ):
         return None
     month = int(word) if word.isdigit() else _index(word, _MONTHS) + 1
     if said["year"] or said["of"]:
@@ -210,8 +242,12 @@ def _month(found: re.Match[str], today: date) -> When | None:
 def _whole_year(found: re.Match[str], today: date) -> When | None:
     """`1999` is as likely a number of calories."""
     year = _year(found["year"])
-    is_cued = _follows(found, r"\b(?:in|since|during|for|until|before|after|than|your|the|throughout|through)|\(")
-    is_plausible = today.year - 25 <= year <= today.year + 1 and not _follows(found, r"\b(?:is|was|at|about)")
+    is_cued = _follows(
+        found, r"\b(?:in|since|during|for|until|before|after|than|your|the|throughout|through)|\("
+    )
+    is_plausible = today.year - 25 <= year <= today.year + 1 and not _follows(
+        found, r"\b(?:is|was|at|about)"
+    )
     if not (is_cued or is_plausible):
         return None
     return When("period", (Span(date(year, 1, 1), date(year, 12, 31)),))
@@ -241,7 +277,11 @@ def _calendar(found: re.Match[str], today: date) -> When:
     if length == "weekend":
         coming = Span(monday + 5 * DAY, monday + 6 * DAY)
         is_past = today < coming.first or found["which"] == "last"
-        return When("period", (coming.shifted(-7) if is_past and found["which"] != "next" else coming,), ahead=coming)
+        return When(
+            "period",
+            (coming.shifted(-7) if is_past and found["which"] != "next" else coming,),
+            ahead=coming,
+        )
     back, days = {"last": 1, "next": -1}.get(found["which"], 0), _LENGTHS[length]
     if found["which"] == "this past":
         return _rolling(days, length, today)
@@ -261,7 +301,9 @@ def _start(found: re.Match[str], today: date) -> When:
     starts = {"week": today - today.weekday() * DAY, "month": today.replace(day=1)}
     first = starts.get(found["length"], date(today.year, 1, 1))
     slack = _LENGTHS[found["length"]] // 7
-    return When("around", (Span(first, first), Span(first - slack * DAY, first + slack * DAY, "spare")))
+    return When(
+        "around", (Span(first, first), Span(first - slack * DAY, first + slack * DAY, "spare"))
+    )
 
 
 def _rolling(days: int, length: str, today: date) -> When:
@@ -278,7 +320,7 @@ def _rolling(days: int, length: str, today: date) -> When:
     rf"(?:(?:over|within|in) )?(?:the last|the past|past) (?P<count>){_LENGTH}",
     rf"(?:in|over|within|across|during) (?:the |just |about |over |more than |nearly |almost )?(?P<count>{COUNT}) {_LENGTH}(?! (?:ago|in a row|straight|running|before|earlier))",
     rf"(?P<count>{COUNT})-(?P<length>day|night|week|month|year)(?! streak| run of)",
-    rf"(?P<count>\d+) ?(?P<length>day|d|week)(?= (?:avg|average|mean|total|baseline|high|low))",
+    r"(?P<count>\d+) ?(?P<length>day|d|week)(?= (?:avg|average|mean|total|baseline|high|low))",
 )
 def _window(found: re.Match[str], today: date) -> When:
     length = "day" if found["length"] == "d" else found["length"]
@@ -340,5 +382,9 @@ def _ago(found: re.Match[str], today: date) -> When:
     close, far = spans
     if re.search("over|under", found["about"] or ""):
         step = size * DAY
-        close = Span(day - step, day, "spare") if "over" in found["about"] else Span(day, day + step, "spare")
+        close = (
+            Span(day - step, day, "spare")
+            if "over" in found["about"]
+            else Span(day, day + step, "spare")
+        )
     return When("around", (Span(day, day), close, far._replace(fit="loose")))

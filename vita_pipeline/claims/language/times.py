@@ -40,6 +40,7 @@ class When:
     spans: tuple[Span, ...] = ()
     ends: tuple["When", ...] = ()  # of `since` and `between`
     days: int = 0  # of the span that lies `before` another; or how many of the `last` values
+    place: int | None = None  # among the `last` values, the oldest being 0
     ahead: Span | None = None  # what it means in a plan
     is_night: bool = False  # the spans are of the evening, and a night's data is dated a day later
     is_running: bool = False  # this week, this year: it is not over
@@ -72,7 +73,11 @@ def ending(days: int, last: date, fit: Fit = "fair") -> Span:
 
 def rolling(days: int, today: date) -> When:
     """Today may or may not be counted."""
-    spans = ending(days, today), ending(days, today - DAY, "loose"), ending(days + 1, today, "loose")
+    spans = (
+        ending(days, today),
+        ending(days, today - DAY, "loose"),
+        ending(days + 1, today, "loose"),
+    )
     return When("rolling", spans)
 
 

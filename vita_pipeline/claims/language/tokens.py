@@ -20,6 +20,10 @@ from vita_pipeline.claims.language.vocabulary import (
 _QUOTED = re.compile(r'“[^“”]*”|"[^"]*"|‘[^‘’]*’(?!\w)')
 _NOT_PROSE = re.compile(r"`[^`]*`|https?://\S+|\[unchecked\]|\[\^?r?\d+\]|</?[a-z]+ ?/?>")
 _PLAIN = str.maketrans({"’": "'", "−": "-", "‑": "-", "‐": "-", "\\": None, "*": None, "⁄": "/"})
+_IN_RANGE = re.compile(
+    r"of the time (?:in|between|within) 70(?:[–-]| to | and )180(?: mg/dl)?"
+    r"|(?:in|within) (?:the |target )*range (?:for )?((?:about )?[\d.]+ ?%) of the time"
+)
 _TIME_OF_DAY = re.compile(r"\d\d?(?::\d\d)? ?[ap]\.?m\b\.?")
 _SIGNS = {
     "<": "below", ">": "above", "=": "filler", "↑": "up", "↓": "down", "▲": "up", "▼": "down",
@@ -65,12 +69,14 @@ def tagged(text: str, *tags: str) -> Token:
 def plain(sentence: str) -> str:
     """Without Markdown and quotations, in lower case."""
     text = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", sentence)
+    text = re.sub(r'["“](good|bad|normal)["”]', r"\1", text)
     text = _NOT_PROSE.sub(" ", _QUOTED.sub(" ", text.replace("\\[", "[").replace("\\]", "]")))
     text = re.sub(r"(?<=\d)(?=[½¼¾])", " ", text)
     text = re.sub(r"(?<=10)([⁰-⁹¹²³]+)", r"^\1", text)
     text = re.sub(r"(?<=\d)[\u202f\u2009\xa0](?=\d{3}\b)", ",", text)
     text = "".join(c if c in "½¼¾" else unicodedata.normalize("NFKC", c) for c in text)
     text = re.sub(r"(?<![^\W_])_+|_+(?![^\W_])", "", text.translate(_PLAIN).lower())
+    text = _IN_RANGE.sub(lambda found: f"{found[1] or ''} time in range", text)
     return " ".join(text.replace("[", "(").replace("]", ")").split())
 
 
@@ -93,6 +99,8 @@ def _next(text: str, at: int, names: Phrases[Named], today: date) -> tuple[Token
         found.append((end, Token(text[at:end], frozenset(tags), **meaning)))  # type: ignore[arg-type]
 
     word = tagged_phrases().match(text, at)
+    if re.match(r"one of the (?:last|past) ", text[at : at + 16]):
+        word = None
     if clock := _TIME_OF_DAY.match(text, at):
         offer(clock.end(), "unsettled")
     if time := read_time(text, at, today):

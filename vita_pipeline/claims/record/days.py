@@ -4,14 +4,14 @@ from datetime import date
 from itertools import groupby
 from statistics import fmean, geometric_mean
 
-from vita_pipeline.claims.language.times import Span
+from vita_pipeline.claims.language.times import DAY, Span, ending
 from vita_pipeline.claims.language.vocabulary import better_way
 from vita_pipeline.claims.record.opening import Record
 from vita_pipeline.claims.record.series import Point, Scale, Series, either
 from vita_pipeline.journal.checkins import load_checkins
 from vita_pipeline.measures import daily, glucose, weight
 from vita_pipeline.measures.baselines import Standing, load_hrv, load_resting_hr
-from vita_pipeline.measures.load import load_training
+from vita_pipeline.measures.load import CHRONIC_WEEKS, load_training
 from vita_pipeline.measures.sleep import load_sleep
 from vita_pipeline.measures.wording import duration
 
@@ -108,7 +108,9 @@ def sensor_series(record: Record, figure: str) -> Series:
             return None
         value = getattr(found, f"{statistic}_mg_dl" if is_extreme else figure)
         share = 1 if is_level or figure == "gmi_pct" else 100
-        return None if value is None else (value * share, Span(found.since.date(), found.until.date()))
+        return (
+            None if value is None else (value * share, Span(found.since.date(), found.until.date()))
+        )
 
     def convert(unit: str | None, _: float) -> list[Scale]:
         sizes = {"mg/dl": [1], "mmol/l": [_MMOL_L], "": [1, _MMOL_L]}.get((unit or "").lower(), [])
@@ -132,15 +134,24 @@ def figure_series(record: Record, figure: str) -> Series:
         if is_debt:
             sleep = load_sleep(home, day, record.person)
             return sleep.debt_s if sleep else None
-        load = record.once(("load", day), lambda: load_training(home, day))
+        load = record.once(("training", day), lambda: load_training(home, day))
         return load.acute if figure == "load" else load.chronic
 
     def over(span: Span | None, statistic: str | None) -> tuple[float, Span] | None:
         day = span.last if span else record.today
+        if (
+            span
+            and figure == "load"
+            and statistic == "mean"
+            and span.days == CHRONIC_WEEKS * daily.WEEK
+        ):
+            after = day + daily.WEEK * DAY
+            usual = record.once(("training", after), lambda: load_training(home, after)).chronic
+            return None if usual is None else (usual, span)
         if statistic not in (None, "total") or (span and span.days != daily.WEEK):
             return None
         value = record.once((figure, day), lambda: on(day))
-        return None if value is None else (value, Span(day, day).shifted(1 - daily.WEEK)._replace(last=day))
+        return None if value is None else (value, ending(daily.WEEK, day))
 
     def show(value: float) -> str:
         return duration(value) if is_debt else f"{value:.0f}"

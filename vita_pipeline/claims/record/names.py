@@ -31,7 +31,9 @@ def _fixed_names(catalogue: Catalogue) -> Phrases[Named]:
     names: Phrases[Named] = Phrases(are_names=True)
     ordinary = tagged_phrases().meanings
     # A name in blood outranks the same name in urine, and a marker's own name another's alias.
-    markers = sorted(catalogue.markers.values(), key=lambda each: each.specimen in ("blood", "body"))
+    markers = sorted(
+        catalogue.markers.values(), key=lambda each: each.specimen in ("blood", "body")
+    )
     aliases = [
         (alias.text, marker.id)
         for marker in markers
@@ -70,4 +72,8 @@ def _lift_names(record: Record) -> dict[str, Named]:
         for phrase in (bare, f"{bare}s", f"{bare}es", *others):
             if words_of(phrase) not in ordinary and (phrase not in variants or phrase == bare):
                 names[phrase] = Named((keys[0],), tuple(keys[1:]))
-    return {words: named for words, named in names.items() if words not in ("running", "walking", "cycling")}
+    return {
+        words: named
+        for words, named in names.items()
+        if words not in ("running", "walking", "cycling")
+    }

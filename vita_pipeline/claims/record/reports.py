@@ -12,7 +12,10 @@ from vita_pipeline.trends.indices.definitions import INDICES
 _REPORTS = {
     "labs": ("Blood test", lambda each: each.is_lab),
     "lipids": ("Lipid panel", lambda each: each.group == "Lipids"),
-    "scan": ("DEXA scan", lambda each: each.trend == trends.BODY and "bioimpedance" not in each.name),
+    "scan": (
+        "DEXA scan",
+        lambda each: each.trend == trends.BODY and "bioimpedance" not in each.name,
+    ),
     "fitness": ("Exercise test", lambda each: each.marker_id == "vo2_max"),
 }
 _FAR_APART = 4  # scales that differ less could be taken for each other without a unit
@@ -59,7 +62,7 @@ def _series(
         for e in own.points
         if e.value is not None and e.date <= record.today
     ]
-    decimals = max((each.decimals or 0 for each in own.points[-3:]), default=0)
+    decimals = (own.points[-1].decimals or 0) if own.points else 0
     catalogue = home_catalogue(record.home)
     marker = catalogue.markers.get(marker_id or "")
 
@@ -69,7 +72,8 @@ def _series(
         return _scales(catalogue, marker, unit, value) if marker else [Scale()] * (unit is None)
 
     def show(value: float) -> str:
-        return f"{value:.{decimals}f}{' ' * (own.unit != '%')}{own.unit}".strip()
+        places = decimals + (decimals == 0 and value % 1 != 0 and value < 100)
+        return f"{value:.{places}f}{' ' * (own.unit != '%')}{own.unit}".strip()
 
     name = own.name.removesuffix(" %")
     return Series(

@@ -46,12 +46,16 @@ _ASPECTS: dict[str, tuple[str, str, Callable[[_Session], float | None]]] = {
 
 
 def _sessions(record: Record) -> list[_Session]:
-    return record.once("sessions", lambda: [_Session(*e) for e in record.rows(_SESSIONS, [record.today])])
+    return record.once(
+        "sessions", lambda: [_Session(*e) for e in record.rows(_SESSIONS, [record.today])]
+    )
 
 
 def is_recorded(record: Record, span: Span) -> bool:
     """Whether no session in it means that there was none."""
-    days = record.once("recorded", lambda: recorded_days(record.home, date(1990, 1, 1), record.today))
+    days = record.once(
+        "recorded", lambda: recorded_days(record.home, date(1990, 1, 1), record.today)
+    )
     if not _sessions(record) or not days:
         return False
     first = max(span.first, min(days)) if span.days > 366 else span.first
@@ -67,7 +71,9 @@ def sport_series(record: Record, sport: str, aspect: str) -> Series | None:
     noun, dimension, read = _ASPECTS[aspect]
     own = [(each, read(each)) for each in _sessions(record) if sport in ("", each.sport)]
     weigh = {"pace": "metres", "speed": "seconds"}.get(aspect)
-    points = [Point(e.date, value, weight=getattr(e, weigh) if weigh else 1) for e, value in own if value]
+    points = [
+        Point(e.date, value, weight=getattr(e, weigh) if weigh else 1) for e, value in own if value
+    ]
     if own and not points:
         return None
     shows: dict[str, Callable[[float], str]] = {

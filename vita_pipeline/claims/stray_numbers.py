@@ -1,4 +1,4 @@
-"""Find the numbers and dates of a summary that its facts do not hold."""
+"""Find the numbers and dates of a sentence that its evidence does not hold at all."""
 
 import re
 from collections.abc import Iterator

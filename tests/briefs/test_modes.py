@@ -51,7 +51,7 @@ def test_15_an_unexplained_drop_is_flagged_and_a_proposal_is_no_move(home, serve
         "reason": "To rest.",
     }
     text = f"{TRUE} Deadlift 3 x 5 at 205 lb today. Thursday's session was moved to Friday."
-    proposing = api.delegate("device-plans", "propose_change", **move)
+    proposing = api.delegate("device_plans", "propose_change", **move)
     server.replies = [api.by_role(agent=[proposing, api.publish(text)])]
     [brief] = write(home)
     drop, moved = brief.withheld

@@ -25,6 +25,7 @@ UNREADABLE = "Its numbers or dates could not be worked with."
 _LONGEST = 1500  # characters of one sentence
 _VERDICTS: dict[object, Verdict] = {TRUE: "supported", OPEN: "unchecked", FALSE: "contradicted"}
 _QUESTION = re.compile(r"\?[\"”’')\]*_]*$")
+_TITLE = re.compile(r"[*_]*[A-Z][a-z]+(?: [a-z]+){0,2}:?[*_]*:?")
 _REFERS_BACK = re.compile(r"(?:it|that|this|they|these|those)\b")
 
 
@@ -90,6 +91,8 @@ class _Checker:
             ]
         else:
             findings = self._judge(plain(rest), setting, ids, sentence.block)
+        if _TITLE.fullmatch(text) and all(each.is_blank for each in findings):
+            return []
         if not citations:
             return findings
         is_own = re.search(r"(?i)\byour?\b", rest) and any(not each.is_blank for each in findings)
@@ -130,7 +133,8 @@ class _Checker:
 
 
 def _as_sentence(findings: Sequence[Finding]) -> str:
-    facts = "; ".join(dict.fromkeys(fact for each in findings for fact in each.facts))
+    every = dict.fromkeys(fact for each in findings for fact in each.facts)
+    facts = "; ".join(e for e in every if not any(other.startswith(f"{e},") for other in every))
     return (
         f"{facts[:1].upper() if facts[1:2].islower() else facts[:1]}{facts[1:]}." if facts else ""
     )

@@ -16,9 +16,11 @@ from vita_pipeline.claims.sentences import read_sentences
 from vita_pipeline.home import Home
 
 _REASON = re.compile(
-    r"\b(?:because|since (?:you|your|the|it)|as (?:you|your|the|it)|given|due to|owing to|after|so that"
+    r"\b(?:because|since (?:you|your|the|it)|as (?:you|your|the|it)|given|due to|owing to"
+    r"|after|so that"
     r"|deload|reset|held|hold|lighter (?:day|week)|light day|for sets of|in place of"
-    r"|to (?:protect|recover|rebuild|spare|let|ease)|sore|pain|injur\w+|ill|missed|readiness)\b|, so\b"
+    r"|to (?:protect|recover|rebuild|spare|let|ease)|sore|pain|injur\w+|ill|missed"
+    r"|readiness)\b|, so\b"
 )
 _LEAST_BARE_LOAD = 13  # a smaller number without a unit is of sets or reps
 
@@ -33,7 +35,7 @@ class Prescription:
 
 
 def find_prescriptions(home: Home, text: str, today: date) -> list[Prescription]:
-    """The heaviest load of each lift in each sentence. What was lifted, a goal and an `if` are none."""
+    """The heaviest load of each lift in a sentence. What was lifted, or a goal, is none."""
     sentences, found = read_sentences(text), []
     with open_record(home, today) as record:
         reader = Reader(load_names(record), today)

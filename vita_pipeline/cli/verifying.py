@@ -36,9 +36,13 @@ def verify(
     if context.obj.as_json:
         print_json([each.model_dump(exclude={"reads"}) for each in checked])
         return
-    counts = Counter(each.verdict for each in checked)
+    counts = Counter[str](each.verdict for each in checked)
     total = ", ".join(f"{counts[each]} {each}" for each in _VERDICTS if counts[each])
-    say("\n".join([*map(_describe, checked), "", f"{total}."]) if checked else "It has no sentences.")
+    say(
+        "\n".join([*map(_describe, checked), "", f"{total}."])
+        if checked
+        else "It has no sentences."
+    )
 
 
 def _read(file: Path) -> str:

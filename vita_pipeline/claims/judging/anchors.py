@@ -79,7 +79,7 @@ def anchors_of(case: Case, side: Side, value: Value) -> list[Anchor]:
 
 def _personal(case: Case, value: Value, name: str, *, is_band: bool, is_said: bool) -> list[Anchor]:
     """A past day is held against the baseline of then, or against today's."""
-    series, found = case.series, []
+    series, found = case.series, list[Anchor]()
     is_recent = (case.today - value.span.last).days < WEEK and case.clause.main.anchor is None
     for day in [case.today] if is_recent else dict.fromkeys((value.span.last, case.today)):
         standing = series.standing(day) if series.standing else None

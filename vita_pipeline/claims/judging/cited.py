@@ -56,11 +56,9 @@ def take_citations(text: str) -> tuple[str, list[Citation]]:
             for e in works.values()
             if name == e.first_author.lower() or re.match(rf"{re.escape(name)}\d", e.key)
         ]
-        is_marked = (
-            (match["others"]
-            and not match["others"].startswith((" and", " &")))
-            or match["others"] == " and colleagues"
-        )
+        is_marked = (match["others"] and not match["others"].startswith((" and", " &"))) or match[
+            "others"
+        ] == " and colleagues"
         if not own and not is_marked:
             return match[0]
         work = next((each for each in own if each.year == int(match["year"])), None)

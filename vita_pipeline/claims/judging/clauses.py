@@ -71,7 +71,7 @@ class Judge:
         if fault := next((each.fault for each in whens if each.fault), None):
             return Finding(OPEN if self.setting.is_unsettled else FALSE, note=fault)
         if subject is None and len(whens) == 2 and all(e.has(*_CALENDAR) for e in clause.tokens):
-            return _same_day(*whens, clause)
+            return _same_day(whens[0], whens[1], clause)
         titles = names_in(clause, plans.workout_names(record)) if not subject or is_training else []
         titled = {word for each in titles for word in words_of(each)}
         if is_about_decisions(clause) and (
@@ -79,7 +79,7 @@ class Judge:
             or self.ids
             or titles
             or subject
-            or clause.has("decision", "planned", "sent", "hold")
+            or clause.has("decision", "planned", "sent", "hold", "not")
             or (before and before.has(*STATES))
         ):
             return self._heeded(
@@ -250,12 +250,8 @@ def _is_of_the_same_value(clause: Clause, before: Clause | None) -> bool:
     )
     is_now = clause.has("present") and not clause.has("pronoun")
     return (
-        (not is_anew
-        and not is_now
-        and not clause.count
-        and clause.during in (None, before.during))
-        or (not is_anew and bool(clause.extreme) and not is_now)
-    )
+        not is_anew and not is_now and not clause.count and clause.during in (None, before.during)
+    ) or (not is_anew and bool(clause.extreme) and not is_now)
 
 
 def _is_claim(clause: Clause) -> bool:

@@ -43,8 +43,8 @@ def is_about_decisions(clause: Clause) -> bool:
 
 def whens_of(clause: Clause) -> list[When]:
     said = [each.when for each in clause.tokens if each.when]
-    lent = [when for when, _ in clause.borrowed if when] or [clause.main.when]
-    whens = said or [each for each in lent if each]
+    lent = [when for when, _ in clause.borrowed or [(clause.main.when, True)] if when]
+    whens = said or lent
     return [end for each in whens for end in (each.ends if each.kind == "between" else (each,))]
 
 
@@ -63,6 +63,8 @@ def names_in(clause: Clause, names: list[str]) -> list[str]:
 def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
     if not record.exists and not plans.decisions(record):
         return unsettled("There is no record to check it against.")
+    if any(each.kind not in ("day", "period") for each in whens_of(clause)):
+        return unsettled("No rule settles this of a decision.")
     states = [each for each in STATES if clause.has(each)]
     is_move = "moved" in states or any(
         e.text in ("swap", "move", "the move", "moving") for e in clause.tokens
@@ -100,10 +102,8 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
     else:
         truth = max(truths, default=FALSE)
     if not own and (
-        (states == ["moved"]
-        and clause.tokens[0].has("personal"))
-        or (not is_named
-        and not clause.has("decision", "planned", "not"))
+        (states == ["moved"] and clause.tokens[0].has("personal"))
+        or (not is_named and not clause.has("decision", "planned", "not"))
     ):
         truth = OPEN
     if (
@@ -124,7 +124,7 @@ def _ranked(own: list[Decision], truths: list[Truth]) -> list[Decision]:
 def _meant(record: Record, clause: Clause, ids: list[str]) -> tuple[list[Decision], bool]:
     """And whether the clause singles them out."""
     every = plans.decisions(record)
-    if ids:
+    if ids and not clause.count:
         return [each for each in every if each.id in ids], True
     own = [each for each in every if each.proposal.date >= record.today - _RECENT]
     whens, is_named = whens_of(clause), False
@@ -140,7 +140,7 @@ def _meant(record: Record, clause: Clause, ids: list[str]) -> tuple[list[Decisio
     for word, kind in _KINDS.items():
         if any(each.text == word for each in clause.tokens):
             return [e for e in own if e.proposal.kind == kind and _has_subject(e, clause)], True
-    if named := names_in(clause, plans.workout_names(record)):
+    if not clause.count and (named := names_in(clause, plans.workout_names(record))):
         return [
             e for e in own if any(n in e.proposal.title or n in _workouts(e) for n in named)
         ], True
@@ -162,8 +162,7 @@ def _has_subject(decision: Decision, clause: Clause) -> bool:
     if subject.family == "sport":
         return (
             not name
-            or (not puts
-            and _is_move(decision))
+            or (not puts and _is_move(decision))
             or any(e.workout.sport == name for e in puts)
         )
     return name in " ".join([decision.proposal.title, *decision.proposal.after])
@@ -172,7 +171,7 @@ def _has_subject(decision: Decision, clause: Clause) -> bool:
 def _days(decision: Decision) -> set[date]:
     if decision.proposal.kind not in (WORKOUT, "rest"):
         return set()
-    changed = {each.date for each in (*puts_of(decision), *removes_of(decision))}
+    changed = {e.date for e in puts_of(decision)} | {e.date for e in removes_of(decision)}
     near = (decision.proposal.date + n * DAY for n in range(-6, 7))
     named = {day for day in near if f"{day:%A}" in decision.proposal.title}
     return changed | {

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from vita_pipeline.claims.judging.fitting import fits_number
-from vita_pipeline.claims.judging.truth import FALSE, TRUE, Finding
+from vita_pipeline.claims.judging.truth import FALSE, TRUE, Finding, Truth
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.quantities import Quantity
 from vita_pipeline.claims.language.times import DAY, When
@@ -37,7 +37,11 @@ _IDLE = {
 _STATISTICS = {"mean", "highest", "lowest", "median"}
 _NAMING = ("metric", "marker", "name", "exercise", "sport", "label", "measure")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_LIGHT = ("filler", "personal", "article", "of", "on", "in", "at", "for", "plain", "present", "past", "perfect", "break", "source", "when", "amount", "opinion", "now", "total", "by", "to", "from", "pronoun", "as")  # fmt: skip
+_LIGHT = (
+    "filler", "personal", "article", "of", "on", "in", "at", "for", "plain", "present", "past",
+    "perfect", "break", "source", "when", "amount", "opinion", "now", "total", "by", "to", "from",
+    "pronoun", "as",
+)  # fmt: skip
 
 
 class _Cell(NamedTuple):
@@ -122,7 +126,7 @@ class Evidence:
             if _fits(amounts[0], cell) is TRUE:
                 return Finding(TRUE, note=_note(cell), reads=(cell.read,))
         is_sure = len(cells) == 1 and cells[0].day and whens[0] and whens[0].kind == "day"
-        if is_sure and _fits(amounts[0], cells[0]) is FALSE and cells[0].words - {"mean"} <= needed:
+        if is_sure and _fits(amounts[0], cells[0]) is FALSE and needed:
             return Finding(FALSE, note=_note(cells[0]), reads=(cells[0].read,))
         return None
 
@@ -134,11 +138,8 @@ class Evidence:
         span = when.span.shifted(when.is_night)
         if cell.day:
             return (
-                (span.holds(cell.day)
-                and sum(bool(e.day and span.holds(e.day)) for e in alike) == 1)
-                or (span.days == 1
-                and span.holds(cell.day))
-            )
+                span.holds(cell.day) and sum(bool(e.day and span.holds(e.day)) for e in alike) == 1
+            ) or (span.days == 1 and span.holds(cell.day))
         ends = (
             (span.last, span.last + DAY, self._today)
             if span.last >= self._today
@@ -161,7 +162,7 @@ def _note(cell: _Cell) -> str:
     )
 
 
-def _fits(amount: Quantity, cell: _Cell) -> object:
+def _fits(amount: Quantity, cell: _Cell) -> Truth | None:
     said, own = units().get(amount.unit or ""), units().get(cell.unit or "")
     if said and own:
         is_alike = said.dimension == own.dimension

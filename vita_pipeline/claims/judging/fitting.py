@@ -77,7 +77,8 @@ def fits_number(
     if size >= 1000 and abs(gap) <= _round_step(amount) / 2:
         return Truth.of(abs(gap) <= 0.01 * size, abs(gap) <= _ROUND_SHARE * size)
     is_cut_short = 0 < gap < amount.step * 0.95
-    return OPEN if is_cut_short else FALSE
+    is_round_time = amount.unit == "min" and said > 60 and said % 15 == 0 and abs(gap) <= 5
+    return OPEN if is_cut_short or is_round_time else FALSE
 
 
 def _round_step(amount: Quantity) -> float:

@@ -40,10 +40,11 @@ def judge_held(record: Record, clause: Clause, exercise: str | None) -> Finding:
     coach = plans.coach(record)
     if coach is None:
         return unsettled("The record has no lifting to check it against.")
-    open_holds = {coach.situation.names.shown(each.hold.exercise) for each in coach.holds()}
-    if exercise is None and len(open_holds) != 1:
-        return unsettled("It does not say which lift.")
-    exercise = exercise or open_holds.pop()
+    if exercise is None:
+        held = {coach.situation.names.shown(each.hold.exercise) for each in coach.holds()}
+        if len(held) != 1:
+            return unsettled("It does not say which lift.")
+        exercise = held.pop()
     holds = plans.holds_of(coach, exercise)
     if holds:
         return _of_hold(record, coach, clause, exercise, holds[-1])
@@ -82,10 +83,16 @@ def _of_hold(record: Record, coach: Coach, clause: Clause, exercise: str, held: 
                 Truth.of(amount.out_of in (None, needed)),
             ]
     is_counted = any(not _is_a_load(each) for each in clause.amounts)
-    if (clause.has("hold") and clause.tense != "past") or (_ENDED.search(words) and clause.has("hold")):
+    if (clause.has("hold") and clause.tense != "past") or (
+        _ENDED.search(words) and clause.has("hold")
+    ):
         truths.append(Truth.of(is_on).unless(bool(_ENDED.search(words)) and not is_counted))
     elif clause.has("clean") and not is_counted:
         truths.append(_was_clean(record, coach, clause, exercise, held))
+    if clause.has("both", "every") and clause.has("clean") and not is_counted:
+        truths.append(Truth.of(done == needed))
+    if clause.extreme or clause.status or clause.delta or clause.factor:
+        truths.append(OPEN)
     when = clause.main.when or clause.during
     if when and when.spans and (is_counted or clause.has("hold")):
         days = [held.hold.since, held.hold.until, *held.clean[-1:], record.today]

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from vita_pipeline.claims.judging.comparing import judge_comparison, judge_level
 from vita_pipeline.claims.judging.extremes import judge_extreme
+from vita_pipeline.claims.judging.occurrences import judge_occurrence
 from vita_pipeline.claims.judging.sets import judge_sets
-from vita_pipeline.claims.judging.tallies import is_tally, judge_occurrence, judge_tally
+from vita_pipeline.claims.judging.tallies import is_tally, judge_tally
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, best, unsettled
 from vita_pipeline.claims.judging.values import Case
 from vita_pipeline.claims.language.clauses import Clause
@@ -26,7 +27,7 @@ _DEVICES = ("garmin", "oura", "whoop", "apple_health", "fitbit")
 
 
 def judge_measured(record: Record, clause: Clause) -> Finding:
-    findings = []
+    findings: list[Finding] = []
     for when, is_sure in clause.borrowed or [(clause.main.when, True)]:
         found = _judge_subjects(record, replace(clause, main=replace(clause.main, when=when)))
         findings.append(
@@ -105,10 +106,9 @@ def _aspects(clause: Clause, family: str) -> list[str]:
     if family not in ("sport", "lift", "rest"):
         return [""]
     said = [*clause.main.amounts, *clause.other.amounts, *filter(None, [clause.delta])]
-    if (
-        (clause.delta
-        and clause.relation in ("faster", "slower"))
-        or clause.extreme in ("fastest", "slowest")
+    if (clause.delta and clause.relation in ("faster", "slower")) or clause.extreme in (
+        "fastest",
+        "slowest",
     ):
         return ["pace"]
     by_unit = [aspect for each in said if (aspect := _aspect_of(each, clause))]
@@ -152,14 +152,12 @@ def _judge_series(case: Case, aspect: str) -> Finding:
     own = [e for e in clause.main.amounts if not aspect or _aspect_of(e, clause) in (aspect, None)]
     rest = [each for each in clause.main.amounts if each not in own]
     is_simple = not (clause.relation or clause.extreme or clause.count or clause.factor)
-    if is_lift and is_simple and aspect in ("load", "reps", "sets"):
-        if rest or aspect == "reps" or (aspect == "sets" and not clause.main.when):
-            found = judge_sets(case)
-            return _or_absent(case, found) if found.is_blank else found
+    is_scheme = bool(rest) or aspect == "reps" or (aspect == "sets" and not clause.main.when)
+    if is_lift and is_simple and is_scheme and aspect in ("load", "reps", "sets"):
+        found = judge_sets(case)
+        return _or_absent(case, found) if found.is_blank else found
     if rest and clause.extreme in ("fastest", "slowest"):
         return unsettled("No rule ranks sessions of one distance.")
-    if rest and clause.extreme and is_lift and clause.extreme == "best":
-        clause = replace(clause, is_unsure=True)
     found = _judge_alone(
         replace(case, clause=replace(clause, main=replace(clause.main, amounts=own)))
     )
@@ -224,6 +222,10 @@ def _judge_alone(case: Case) -> Finding:
         )
     ):
         return unsettled("It speaks of more than one thing at once.")
+    if series.dimension == "report" and (
+        said or clause.relation or clause.status or clause.extreme
+    ):
+        return unsettled("It does not say which marker.")
     if is_tally(case):
         return judge_tally(case)
     if clause.extreme:

@@ -32,6 +32,10 @@ def pairs_of(case: Case) -> list[Pair]:
             (one, then) for one in _mains(case, other.when) for then in _before(case, one, other)
         ]
     thens = case.values(other)
+    if main.when and main.when.kind == "rolling" and other.when and other.when.kind == "around":
+        # The same window, as it stood then.
+        span = ending(main.when.span.days, other.when.span.last)
+        thens = _over(case, span, replace(other, statistic=main.statistic)) + thens
     pairs = [(one, then) for one in _mains(case, other.when) for then in thens]
     is_amiss = [(a, b) for a, b in pairs if a.span == b.span and a.point == b.point]
     return [
@@ -157,7 +161,7 @@ def _across(case: Case, when: When) -> Iterator[Pair]:
                     )
                 yield from ((one, replace(e, is_vague=True)) for e in thens)
         if is_levelled and points:
-            starts = [*series.before(span.first)[-1:], *points[:1] * (len(points) > 1)]
+            starts = [*series.before(span.first)[-1:], *points[:-1][:1]]
             if series.kind == "tests" and when.kind == "rolling" and len(starts) > 1:
                 starts.sort(key=lambda each: abs(each.date - span.first))
                 is_near = abs(starts[0].date - span.first).days <= 0.15 * span.days

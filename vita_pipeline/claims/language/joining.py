@@ -1,47 +1,18 @@
 """Join neighbouring tokens that mean one thing: a hedge and its number, a range, two dates."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from vita_pipeline.claims.language import times
-from vita_pipeline.claims.language.quantities import Quantity
-from vita_pipeline.claims.language.times import DAY, Span, When
-from vita_pipeline.claims.language.tokens import NOTHING, Token, tagged
+from vita_pipeline.claims.language.joining_times import same_time, time_spans, window_to
+from vita_pipeline.claims.language.places import Joined, Place, Rule
+from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
+from vita_pipeline.claims.language.tokens import Token, tagged
 from vita_pipeline.claims.language.vocabulary import unit_phrases
 
 ANCHORS = ("baseline", "band", "range", "limit", "upper", "lower", "need", "predicted")
 CHANGES = ("up", "down", "better", "worse", "change", "goes", "double", "halve", "triple")
 _COUNTED = ("days", "weeks", "months", "times", "reps", "sets")
 _MOST_SETS = 12
-
-
-class Place:
-    """A token with its neighbours: `place[-1]` is the one before."""
-
-    def __init__(self, tokens: Sequence[Token], at: int, today: date = date.min) -> None:
-        self._tokens, self.at, self.today = tokens, at, today
-
-    def __getitem__(self, offset: int) -> Token:
-        at = self.at + offset
-        return self._tokens[at] if 0 <= at < len(self._tokens) else NOTHING
-
-    def past(self, *tags: str, start: int = 1, step: int = 1) -> int:
-        """The offset of the nearest token that has none of these tags."""
-        while self[start].has(*tags):
-            start += step
-        return start
-
-    def behind(self) -> list[Token]:
-        """Back to the start of the clause."""
-        start = self.at
-        while start and not self._tokens[start - 1].has("comma", "stop", "joint", "reason", "open"):
-            start -= 1
-        return list(self._tokens[start : self.at])
-
-
-Joined = tuple[list[Token], int] | None  # what stands for so many tokens
-Rule = Callable[[Place], Joined]
 
 
 def join(tokens: list[Token], today: date) -> list[Token]:
@@ -60,10 +31,6 @@ def _amount(quantity: Quantity, text: str = "") -> Token:
     return Token(text or f"{quantity.value:g}", frozenset({"amount"}), quantity=quantity)
 
 
-def _time(when: When, text: str) -> Token:
-    return Token(text, frozenset({"when"}), when=when)
-
-
 def _brackets(at: Place) -> Joined:
     """Around a time or an amount alone, they part nothing."""
     inner = 1 + at[1].has("about", "on", "in")
@@ -77,6 +44,25 @@ def _brackets(at: Place) -> Joined:
     return [at[n] for n in range(1, inner + 1) if not at[n].has("on", "in")], inner + 2
 
 
+def _limits_in_brackets(at: Place) -> Joined:
+    """`above its range (<100)` gives the range, and no second value."""
+    end = at.past("amount", "above", "below", "dash", "to", "about", "at_least", "at_most", start=2)
+    if at[0].has(*ANCHORS) and at[1].has("open") and end > 2 and at[end].has("close"):
+        return [at[0], *(at[n] for n in range(2, end))], end + 1
+    return None
+
+
+def _named_limits(at: Place) -> Joined:
+    """`(normal: 30–100)` gives the range too. What is optimal is not the lab's to say."""
+    amount = at[at.past("colon")].quantity
+    is_limit = amount is not None and (amount.high is not None or amount.hedge in BOUNDS)
+    if at[0].has("graded") and (is_limit or at[1].has(*ANCHORS)):
+        return [tagged(at[0].text, "unsettled")], 1
+    if at[0].text == "normal" and is_limit and at[-1].has("open", "comma", "stop"):
+        return [tagged("range", "range")], at.past("colon")
+    return None
+
+
 def _restated(at: Place) -> Joined:
     if at[0].quantity and at[1].has("again") and at[1].quantity:
         again = at[1].quantity
@@ -84,67 +70,6 @@ def _restated(at: Place) -> Joined:
         if is_other_unit:
             return [_amount(replace(at[0].quantity, also=at[1].quantity))], 2
         return [at[0], tagged("(", "open"), _amount(at[1].quantity), tagged(")", "close")], 2
-    return None
-
-
-def _same_time(at: Place) -> Joined:
-    gap = 1 + at[1].has("comma")
-    one, other = at[0].when, at[gap].when
-    if not (one and other) or {one.kind, other.kind} - {"day", "period", "around", "impossible"}:
-        return None
-    is_list = gap == 2 and not any(c.isdigit() for c in at[0].text + at[2].text)
-    is_list |= gap == 2 and all(any(c.isdigit() for c in at[n].text) for n in (0, 2))
-    if at[gap].text.startswith(("counting", "starting")):
-        return [at[gap]], gap + 1
-    if is_list or (one.kind == other.kind == "period" and gap == 2):
-        return None
-    return [_time(times.both(one, other), f"{at[0].text} {at[gap].text}")], gap + 1
-
-
-def _window_to(at: Place) -> Joined:
-    """`the 28 days to Friday`, `the week of 14 December`"""
-    amount, end = at[0].quantity, at[2].when
-    days = 7 if at[0].text in ("the week", "week") else 0
-    if amount and amount.unit in ("days", "weeks") and at[-1].text == "the":
-        days = int(amount.value) * (7 if amount.unit == "weeks" else 1)
-    if not days or not end or end.kind != "day":
-        return None
-    day = end.span.first
-    if at[1].text in ("to", "ending", "before", "until"):
-        span = times.ending(days, day - at[1].has("before") * DAY)
-    elif at[1].text in ("of", "from", "starting", "beginning"):
-        span = times.ending(days, day).shifted(days - 1)
-    else:
-        return None
-    week = times.ending(7, day + (6 - day.weekday()) * DAY)
-    return [_time(When("period", (span, *[week] * at[1].has("of"))), "")], 3
-
-
-def _time_spans(at: Place) -> Joined:
-    first, second = at[1].when, at[3].when
-    is_pair = at[0].has("between") and at[2].text == "and"
-    if first and second and (is_pair or (at[0].has("from") and at[2].has("to", "until", "dash"))):
-        return [_time(times.between(first, second), "")], 4
-    if (
-        at[0].when
-        and at[2].when
-        and at[1].has("to", "dash", "until")
-        and not at[-1].has("in", "on")
-    ):
-        return [_time(times.between(at[0].when, at[2].when), "")], 3
-    skipped = at.past("personal", "filler", "about")
-    when = at[skipped].when
-    if not when or not when.spans:
-        return None
-    if at[0].has("since"):
-        return [_time(times.since(when, at.today), "")], skipped + 1
-    if at[0].has("before", "after", "until") and when.kind in ("day", "period"):
-        span = Span(when.span.last + DAY, at.today)
-        if not at[0].has("after"):
-            span = Span(date(1900, 1, 1), when.span.first - DAY)
-        edge = Span(min(span.first, when.span.first), max(span.last, when.span.last), "loose")
-        spans = (span, edge) if at[0].has("until") else (span,)
-        return [_time(replace(when, kind="open", spans=spans, ends=(when,)), "")], skipped + 1
     return None
 
 
@@ -278,6 +203,15 @@ def _beyond_factor(at: Place) -> Joined:
     ], 2 + is_comparative
 
 
+def _never_more(at: Place) -> Joined:
+    """`has never been lower` is a superlative."""
+    ways = {"more": "highest", "less": "lowest", "better": "best", "worse": "worst"}
+    way = next((extreme for tag, extreme in ways.items() if at[0].has(tag)), None)
+    if way and at[-1].text == "been" and at[-2].has("not") and not at[1].has("than"):
+        return [tagged(f"so {way}", way)], 1
+    return None
+
+
 def _reached(at: Place) -> Joined:
     """`never reached 10,000` is about that many or more."""
     amount, clause = at[1].quantity, at.behind() + [at[n] for n in range(2, 8)]
@@ -296,6 +230,7 @@ def _nights_running(at: Place) -> Joined:
 
 
 _RULES: tuple[Rule, ...] = (
-    _brackets, _restated, _same_time, _window_to, _time_spans, _sets_and_reps, _counted, _range,
-    _hedge, _bound, _beyond_factor, _reached, _nights_running,
+    _limits_in_brackets, _brackets, _restated, same_time, window_to, time_spans, _sets_and_reps,
+    _counted, _range, _hedge, _bound, _beyond_factor, _never_more, _reached, _named_limits,
+    _nights_running,
 )  # fmt: skip

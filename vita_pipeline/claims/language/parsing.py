@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from vita_pipeline.claims.language.clauses import Clause, Side, Tense
-from vita_pipeline.claims.language.joining import ANCHORS, CHANGES, Place
+from vita_pipeline.claims.language.joining import ANCHORS, CHANGES
+from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
 from vita_pipeline.claims.language.segments import (
     COMPARATIVES,
@@ -14,12 +14,17 @@ from vita_pipeline.claims.language.segments import (
     STATUSES,
     Segment,
 )
+from vita_pipeline.claims.language.subjects import implied_subject, narrower_subject
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import Named, Token
 
 _FACTORS = {"double": 2.0, "triple": 3.0, "halve": 0.5}
 _RELATIONS = {"more": "up", "above": "up", "less": "down", "below": "down"}
 _LIGHT = ("filler", "personal", "article", "about", "much", "little", "of")
+_VARIANTS = ("barbell", "dumbbell", "machine", "side", "single", "push", "pull", "light", "full")
+_PHRASAL = (
+    "rack", "end", "woke", "wake", "show", "clock", "notch", "wrap", "pick", "work", "made", "took",
+)  # fmt: skip
 _MOST_UNKNOWN = 2
 _GRADED = re.compile(r"[a-z]{3,}(?:er|est)|un[a-z]+ed|non.*|.*\d.*")
 
@@ -30,30 +35,6 @@ def parse(segment: Segment) -> Clause:
 
 def _first_tag(token: Token, tags: tuple[str, ...]) -> str | None:
     return next((tag for tag in tags if tag in token.tags), None)
-
-
-def _implied(clause: Clause) -> Named | None:
-    """`You lost 2 kg` is about weight, and `a 10k` is a run."""
-    first = clause.tokens[0]
-    if first.text == "load" and clause.main.when and clause.main.when.kind == "rolling":
-        return Named(("figure:load",))
-    if any(
-        a.has("article") and b.quantity and b.quantity.unit == "k"
-        for a, b in pairwise(clause.tokens)
-    ):
-        return Named(("sport:running",))
-    is_changed = (
-        clause.delta
-        and first.has("personal", "when")
-        and any(e.text.startswith(_WEIGHING) for e in clause.tokens)
-    )
-    is_scale = any(each.text.startswith("scale") for each in clause.tokens)
-    is_scale |= [
-        e.text for e in clause.tokens if not e.has("when", "now", "amount", "break")
-    ] in _BEING
-    if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):
-        return Named(("daily:weight_kg", "marker:total_mass"))
-    return None
 
 
 def _is_reported(at: Place) -> bool:
@@ -88,7 +69,7 @@ class _Parser:
                 self._word(at)
         unknown = [each.text for each in clause.tokens if each.has("unknown")]
         clause.unread += unknown * (len(unknown) > _MOST_UNKNOWN)
-        clause.main.subject = clause.main.subject or _implied(clause)
+        clause.main.subject = clause.main.subject or implied_subject(clause)
         clause.has_own_subject = clause.main.subject is not None
         return clause
 
@@ -118,7 +99,7 @@ class _Parser:
             side.order = side.order or (None if side.when else "previous")
         elif side.subject is None or side.subject == named:
             side.subject = named
-        elif narrower := _narrower(side.subject, named, at[0].text):
+        elif narrower := narrower_subject(side.subject, named, at[0].text):
             if {side.subject.family, named.family} == {"report", "marker"}:
                 report = side.subject if named.family == "marker" else named
                 clause.source = report.keys[0]
@@ -304,8 +285,8 @@ class _Parser:
                 return True
             if token.text in ("over", "within", "past") and after.has("when", "latest"):
                 return True
-            tag = _first_tag(token, ("above", "below", "within", "outside")) or ""
-            self._relate(_RELATIONS.get(tag, tag))
+            place = _first_tag(token, ("above", "below", "within", "outside")) or ""
+            self._relate(_RELATIONS.get(place, place))
             self._pivot()
             return True
         tag = _first_tag(token, ("same", "steady", *CHANGES[:5], *COMPARATIVES[:4]))
@@ -395,33 +376,13 @@ class _Parser:
         clause.is_unsure |= (
             at[0].text == "best" and at[-1].subject is not None and not clause.amounts
         )
-        if at[0].text.split()[0] in ("this", "that", "so"):
+        if at[0].text.split()[0] in ("this", "that", "so"):  # `has not been this low since`
             clause.is_negated = not clause.is_negated
             return
         said = at.behind()
         is_predicate = any(each.has("present", "perfect", "amount", "fresh") for each in said)
         clause.is_extreme_named = at[0].has("verb") or not (is_predicate or at[0].has("fresh"))
         clause.is_extreme_named |= any(each.has("ever") for each in said)
-
-
-_BEING = (["you", "are"], ["you're"], ["you", "were"], ["i", "am"], ["i'm"])
-_WEIGHING = ("lost", "los", "gain", "put on", "shed", "dropped", "lighter", "heavier", "down", "up")
-_VARIANTS = ("barbell", "dumbbell", "machine", "side", "single", "push", "pull", "light", "full")
-_PHRASAL = (
-    "rack",
-    "end",
-    "woke",
-    "wake",
-    "show",
-    "clock",
-    "notch",
-    "wrap",
-    "pick",
-    "work",
-    "made",
-    "took",
-    "sum",
-)
 
 
 def _tense(segment: Segment) -> Tense:
@@ -432,33 +393,5 @@ def _tense(segment: Segment) -> Tense:
     if segment.has("past"):
         return "past"
     is_now = any(each.has("third") and not each.has("event", "filler") for each in segment.tokens)
+    is_now |= [each.text for each in segment.tokens[:1]] == ["you"] and segment.has("amount")
     return "present" if is_now or segment.has("now") else "none"
-
-
-def _narrower(one: Named, other: Named, word: str) -> Named | None:
-    """Of two subjects in one clause, the one that the other only frames: `walked 9,000 steps`."""
-    if word in ("running", "runs", "run") and one.family in ("marker", "daily"):
-        return one
-    for narrow, wide in ((one, other), (other, one)):
-        key, frame = narrow.keys[0], wide.keys[0]
-        if frame == "sport:" and narrow.family in ("sport", "lift", "rest", "figure"):
-            return narrow
-        if narrow.family == "lift" and frame in ("sport:strength", "daily:weight_kg"):
-            return narrow
-        if wide.family == "report" and narrow.family in ("marker", "index", "report"):
-            return narrow
-        if wide.family == "report" and frame == "report:scan" and key == "daily:weight_kg":
-            return Named(("marker:total_mass",))
-        if (
-            frame == "daily:sleep_s"
-            and narrow.family in ("daily", "figure")
-            and key != "daily:steps"
-        ):
-            return narrow
-        if (key, frame) == ("daily:steps", "sport:walking"):
-            return narrow
-        if narrow.family == "sensor" and frame == "marker:glucose":
-            return narrow
-        if frame == "daily:weight_kg" and key in ("marker:lean_tissue", "marker:fat_tissue"):
-            return narrow
-    return None

@@ -75,8 +75,8 @@ class Reader:
                 clauses[0].has("unknown") and not clauses[0].asserts and clause is not clauses[0]
             )
             is_terse = clause.tense == "none" and not clause.amounts
-            clause.is_unsure |= (
-                (is_labelled and is_terse) or any(e.has("respectively") for e in clauses)
+            clause.is_unsure |= (is_labelled and is_terse) or any(
+                e.has("respectively") for e in clauses
             )
             if clause.main.subject:
                 before = clause
@@ -170,8 +170,8 @@ def _take_over(
     clause: Clause, before: Clause | None, last: Clause | None, setting: Setting
 ) -> None:
     main = clause.main
-    is_apposed = clause.extreme and not main.amounts and not clause.has(*FINITE)
-    is_apposed = is_apposed and before and before.main.subject == main.subject
+    is_apposed = clause.extreme is not None and not main.amounts and not clause.has(*FINITE)
+    is_apposed &= before is not None and before.main.subject == main.subject
     if main.subject and not is_apposed and not _is_generic(main.subject, before):
         if setting.subject and setting.subject.family == "report":
             clause.source = clause.source or setting.subject.keys[0]
@@ -237,9 +237,14 @@ def _take_over(
         clause.is_extreme_named = clause.is_extreme_named and not lender.main.amounts
         main.statistic = main.statistic or lender.main.statistic
         main.amounts = [e for e in lender.main.amounts if not e.hedge] if not lender.extreme else []
-    if (clause.relation or clause.factor) and clause.other.is_empty and clause.during is None:
-        if clause.delta or clause.factor or clause.relation in ("better", "worse"):
-            clause.other, clause.during = replace(lender.other), lender.during
+    sizes_it = clause.delta or clause.factor or clause.relation in ("better", "worse")
+    if (
+        sizes_it
+        and (clause.relation or clause.factor)
+        and clause.other.is_empty
+        and not clause.during
+    ):
+        clause.other, clause.during = replace(lender.other), lender.during
     if (
         clause.count
         and not clause.relation

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vita_pipeline.claims.language.joining import CHANGES, Place
+from vita_pipeline.claims.language.joining import CHANGES
+from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.tokens import NOTHING, Token, tagged
 
 Mood = Literal["claim", "advice", "order"]  # an order names a lift or a sport: it may be the plan's
@@ -78,11 +79,8 @@ def _parts(at: Place) -> bool:
     token = at[0]
     if token.has("since", "as"):
         follows = at[at.past("personal", "subject", "filler", "pronoun")]
-        return (
-            at[1].text in ("you", "you've", "you're", "i")
-            or (at[1].has("personal", "pronoun")
-            and follows.has(*FINITE)
-            and not follows.has("event"))
+        return at[1].text in ("you", "you've", "you're", "i") or (
+            at[1].has("personal", "pronoun") and follows.has(*FINITE) and not follows.has("event")
         )
     if token.has("after", "before", "until"):
         return at[1] is not NOTHING and not at[1].has("comma", "close", "stop", "joint")
@@ -172,7 +170,7 @@ def _lists_subjects(segment: Segment, later: Sequence[Segment]) -> bool:
 
 
 def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
-    if segment.is_aside and before:
+    if segment.is_aside and before and not (after.is_aside and after.opener.has("colon")):
         return False
     if segment.has("streak") and not segment.has("subject") and after.opener.text == "with":
         return True

@@ -8,8 +8,14 @@ from vita_pipeline.claims.language.tokens import Token, plain
 from vita_pipeline.claims.sentences import cells_of
 
 _EMPTY = ("", "-", "–", "—", "n/a", "na")
-_LABELLING = ("", "marker", "metric", "measure", "test", "name", "date", "day", "week", "when", "lift", "sport", "exercise", "biomarker", "item", "id", "unit", "units", "month", "activity")  # fmt: skip
-_BLAND = ("value", "result", "your value", "your result", "reading", "status", "flag", "notes", "note", "comment", "trend")  # fmt: skip
+_LABELLING = (
+    "", "marker", "metric", "measure", "test", "name", "date", "day", "week", "when", "lift",
+    "sport", "exercise", "biomarker", "item", "id", "unit", "units", "month", "activity",
+)  # fmt: skip
+_BLAND = (
+    "value", "result", "your value", "your result", "reading", "status", "flag", "notes", "note",
+    "comment", "trend",
+)  # fmt: skip
 
 
 def sentences_of_row(reader: Reader, row: str, columns: Sequence[str]) -> list[tuple[str, bool]]:
@@ -41,8 +47,8 @@ def sentences_of_row(reader: Reader, row: str, columns: Sequence[str]) -> list[t
             f" {in_brackets if is_unit else unit}" * text[-1].isdigit() * (not _is_time(read[at]))
         )
         heading = reader.tokens(title)
-        said = [*heading, *reader.tokens(subject)]
-        is_sure = not _has(said, "amount", "to", "by", "of", "pronoun", "unknown", *EXTREMES)
+        labelled = [*heading, *reader.tokens(subject)]
+        is_sure = not _has(labelled, "amount", "to", "by", "of", "pronoun", "unknown", *EXTREMES)
         when = "" if _has([*heading, *read[at]], "when") else time
         if _has(heading, "change") and len(timed) == 2:
             first, second = sorted(timed, key=lambda each: _start(reader.tokens(each)))

@@ -39,9 +39,14 @@ _METRICS = {
 _NIGHTLY = tuple(_METRICS)[: tuple(_METRICS).index("steps")]
 _NOW_AND_THEN = ("weight_kg", "body_fat_pct", "watch_vo2max")
 _SENSOR = {
-    "mean_mg_dl": "Sensor glucose", "in_70_180": "Time in range", "in_70_140": "Time in tight range",
-    "under_70": "Time below range", "over_180": "Time above range", "gmi_pct": "GMI", "cv": "Glucose CV",
-}  # fmt: skip
+    "mean_mg_dl": "Sensor glucose",
+    "in_70_180": "Time in range",
+    "in_70_140": "Time in tight range",
+    "under_70": "Time below range",
+    "over_180": "Time above range",
+    "gmi_pct": "GMI",
+    "cv": "Glucose CV",
+}
 _MMOL_L = 18.016  # mg/dL
 
 
@@ -80,13 +85,13 @@ def daily_series(record: Record, metric: str, device: str | None) -> Series:
 
 
 def rating_series(record: Record, rating: str) -> Series:
-    rated = [
+    rated: list[tuple[date, int]] = [
         (each.date, value)
         for each in load_checkins(record.home).entries
         if (value := getattr(each, rating)) and each.date <= record.today
     ]
-    days = groupby(rated, key=lambda each: each[0])
-    points = [Point(day, fmean(value for _, value in own)) for day, own in days]
+    by_day = groupby(rated, key=lambda each: each[0])
+    points = [Point(day, fmean(value for _, value in own)) for day, own in by_day]
     return Series(
         f"rating:{rating}", rating.capitalize(), "daily", points, lambda value: f"{value:.2g}",
         better=1, resolution=0.1, fresh_days=daily.FRESH_DAYS,
@@ -113,8 +118,8 @@ def sensor_series(record: Record, figure: str) -> Series:
         )
 
     def convert(unit: str | None, _: float) -> list[Scale]:
-        sizes = {"mg/dl": [1], "mmol/l": [_MMOL_L], "": [1, _MMOL_L]}.get((unit or "").lower(), [])
-        return [Scale(size) for size in sizes]
+        sizes = {"mg/dl": 1, "mmol/l": _MMOL_L}
+        return [Scale(size) for name, size in sizes.items() if (unit or name).lower() == name]
 
     def show(value: float) -> str:
         return f"{value:.0f} mg/dL" if is_level else f"{round(value, 1):g}%"

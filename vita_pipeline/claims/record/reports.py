@@ -1,5 +1,8 @@
 """Series of what reports hold: markers, indices, and the days of the reports themselves."""
 
+from collections.abc import Callable
+from datetime import date
+
 from vita_pipeline.claims.language.vocabulary import better_way, units
 from vita_pipeline.claims.record.opening import Record
 from vita_pipeline.claims.record.series import Point, Scale, Series
@@ -9,7 +12,7 @@ from vita_pipeline.trends import series as trends
 from vita_pipeline.trends.indices.computing import derive
 from vita_pipeline.trends.indices.definitions import INDICES
 
-_REPORTS = {
+_REPORTS: dict[str, tuple[str, Callable[[trends.Series], bool]]] = {
     "labs": ("Blood test", lambda each: each.is_lab),
     "lipids": ("Lipid panel", lambda each: each.group == "Lipids"),
     "scan": (
@@ -29,13 +32,15 @@ def marker_series(record: Record, marker_id: str) -> Series | None:
     own = next((each for each in _everything(record) if each.marker_id == marker_id), None)
     predicted = marker_series(record, "predicted_rmr") if marker_id == "rmr" else None
     notes = {"predicted": predicted.points[-1].value} if predicted and predicted.points else {}
-    return own and _series(record, f"marker:{marker_id}", own, marker_id, notes)
+    return _series(record, f"marker:{marker_id}", own, marker_id, notes) if own else None
 
 
 def index_series(record: Record, index_id: str) -> Series | None:
     derived = derive(record.home, [each for each in INDICES if each.id == index_id])
     found = next(iter(derived), None)
-    return found and _series(record, f"index:{index_id}", found.series, found.index.printed_as, {})
+    if found is None:
+        return None
+    return _series(record, f"index:{index_id}", found.series, found.index.printed_as, {})
 
 
 def report_series(record: Record, kind: str) -> Series:
@@ -45,13 +50,10 @@ def report_series(record: Record, kind: str) -> Series:
     return Series(f"report:{kind}", name, "tests", [Point(day, 1) for day in days], str, "report")
 
 
-def out_of_range(record: Record, kind: str) -> list[str] | None:
-    """The markers that the last such report flags. None without one."""
-    days = report_series(record, kind).points
+def results_on(record: Record, kind: str, day: date) -> dict[str, bool]:
+    """The markers of that day's report, each with whether it is out of range."""
     own = (each for each in _everything(record) if _REPORTS[kind][1](each))
-    if not days:
-        return None
-    return [e.name for e in own if e.latest.date == days[-1].date and e.latest.is_out_of_range]
+    return {e.name: p.is_out_of_range for e in own for p in e.points if p.date == day}
 
 
 def _series(

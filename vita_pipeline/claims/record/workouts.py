@@ -138,7 +138,7 @@ def lift_series(record: Record, exercise: str, aspect: str) -> Series | None:
         points = [Point(each.date, lift.estimate(each) or 0) for each in best if each]
     elif aspect == "volume":
         points = [Point(day, sum(e.kg * e.reps for e in own)) for day, own in sets.items()]
-    elif aspect == "load":
+    elif aspect == "load" and any(each.kg for each in lift.efforts):
         points = [
             Point(day[0].date, abs(day[0].kg), others=tuple(abs(each.kg) for each in day[1:]))
             for day in lift.days

@@ -1,0 +1,65 @@
+"""The subject of a clause that names none, or two."""
+
+from itertools import pairwise
+
+from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.tokens import Named
+
+_BEING = (["you", "are"], ["you're"], ["you", "were"], ["i", "am"], ["i'm"])
+_WEIGHING = ("lost", "los", "gain", "put on", "shed", "dropped", "lighter", "heavier", "down", "up")
+
+
+def implied_subject(clause: Clause) -> Named | None:
+    """`You lost 2 kg` is about weight, and `a 10k` is a run."""
+    first = clause.tokens[0]
+    if first.text == "load" and clause.main.when and clause.main.when.kind == "rolling":
+        return Named(("figure:load",))
+    is_night = clause.main.when is not None and clause.main.when.is_night
+    if is_night and first.has("personal") and [e.dimension for e in clause.amounts] == ["time"]:
+        return Named(("daily:sleep_s",))
+    if any(
+        a.has("article", "when") and b.quantity and b.quantity.unit == "k"
+        for a, b in pairwise(clause.tokens)
+    ):
+        return Named(("sport:running",))
+    is_changed = (
+        clause.delta
+        and first.has("personal", "when")
+        and any(e.text.startswith(_WEIGHING) for e in clause.tokens)
+    )
+    is_scale = any(each.text.startswith("scale") for each in clause.tokens)
+    is_scale |= [
+        e.text for e in clause.tokens if not e.has("when", "now", "amount", "break")
+    ] in _BEING
+    if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):
+        return Named(("daily:weight_kg", "marker:total_mass"))
+    return None
+
+
+def narrower_subject(one: Named, other: Named, word: str) -> Named | None:
+    """Of two subjects in one clause, the one that the other only frames: `walked 9,000 steps`."""
+    if word in ("running", "runs", "run") and one.family in ("marker", "daily"):
+        return one
+    for narrow, wide in ((one, other), (other, one)):
+        key, frame = narrow.keys[0], wide.keys[0]
+        if frame == "sport:" and narrow.family in ("sport", "lift", "rest", "figure"):
+            return narrow
+        if narrow.family == "lift" and frame in ("sport:strength", "daily:weight_kg"):
+            return narrow
+        if wide.family == "report" and narrow.family in ("marker", "index", "report"):
+            return narrow
+        if wide.family == "report" and frame == "report:scan" and key == "daily:weight_kg":
+            return Named(("marker:total_mass",))
+        if (
+            frame == "daily:sleep_s"
+            and narrow.family in ("daily", "figure")
+            and key != "daily:steps"
+        ):
+            return narrow
+        if (key, frame) == ("daily:steps", "sport:walking"):
+            return narrow
+        if narrow.family == "sensor" and frame == "marker:glucose":
+            return narrow
+        if frame == "daily:weight_kg" and key in ("marker:lean_tissue", "marker:fat_tissue"):
+            return narrow
+    return None

@@ -6,6 +6,9 @@ from datetime import date
 import pytest
 
 from benchmarks.claims.record import TODAY, pinned
+from benchmarks.claims.reports import reports
+from tests.support.exports import garmin_day
+from tests.support.views import record
 from vita_pipeline.claims.amending import amend
 from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.claims.manifest import Manifest, Read
@@ -177,3 +180,21 @@ def test_the_command_names_a_file_that_is_no_text(home, tmp_path, vita, name, ca
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.7")
     done = vita("verify", str(tmp_path / name))
     assert (done.code, name in done.err, cause in done.err) == (1, True, True)
+
+
+def test_what_a_record_of_wearables_alone_lacks_is_unchecked(home):
+    (home.data / "day.json").write_text(garmin_day("2026-05-17"))
+    record(home)
+    text = (
+        "Your resting heart rate was 52 on Sunday.\n\nYour resting heart rate is 52 today.\n\n"
+        "Your LDL is 118.\n\nYou didn't run on Monday.\n\nYou squatted 100 kg."
+    )
+    assert [each.verdict for each in check_prose(home, text, TODAY)] == [YES, NO, OPEN, OPEN, OPEN]
+
+
+def test_what_a_record_of_labs_alone_lacks_is_unchecked(home):
+    for name, content in reports().items():
+        (home.sources / name).write_bytes(content)
+    record(home)
+    text = "Your LDL is 118.\n\nYour HRV is below baseline.\n\nYou did not train this week."
+    assert [each.verdict for each in check_prose(home, text, TODAY)] == [YES, OPEN, OPEN]

@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 
+from tests.support.views import record
 from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.demo.home import make_demo_home
 from vita_pipeline.home import Home
@@ -17,6 +18,7 @@ def test_nothing_that_vita_says_of_the_demo_is_contradicted(tmp_path, monkeypatc
     home = Home(tmp_path / "demo")
     make_demo_home(home, years=1)
     names = list(json.loads((home.root / "memory/_meta/view-registry.json").read_text())["views"])
+    record(home)
     for name in names:
         build_view(home, name)
     pages = {name: read_view(home, name).text for name in names}

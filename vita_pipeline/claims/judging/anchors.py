@@ -59,6 +59,9 @@ def baseline_on(series: Series, day: date) -> Baseline | None:
 
 def anchors_of(case: Case, side: Side, value: Value) -> list[Anchor]:
     series, name = case.series, side.anchor or ""
+    name = (
+        "baseline" if name == "range" and "baseline" in series.notes and not side.amounts else name
+    )
     if name in series.notes:
         number = series.notes[name]
         return [Anchor(number, number, f"its {name} is {series.show(number)}")]

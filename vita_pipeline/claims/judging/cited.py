@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from vita_pipeline.claims.judging.truth import FALSE, TRUE, Finding, Truth, unsettled
@@ -88,7 +89,7 @@ def judge_citations(citations: Sequence[Citation]) -> Finding:
 
 def judge_content(text: str, citations: Sequence[Citation]) -> Finding:
     """What is said of a work, by its entry: nearly every word, and every number, must be there."""
-    works = [each.work for each in citations if each.work]
+    works = list({each.work.key: each.work for each in citations if each.work}.values())
     said = _substance(_CITING.sub(" ", text))
     if len(works) == 2 and (order := re.search(r"(?i)\b(?:supersed|replac)(?:es|ed)( by)?", text)):
         old, new = works if order[1] else works[::-1]
@@ -100,6 +101,7 @@ def judge_content(text: str, citations: Sequence[Citation]) -> Finding:
     strange = [each for each in said if each[:_STEM] not in known]
     tags = tagged_phrases().meanings
     is_turned = any(_TURNING & tags.get((each,), frozenset()) for each in strange)
+    is_turned |= not _denials(text) <= _denials(entries)
     numbers, held = _numbers(text), _numbers(entries)
     note = " ".join(f"Of {each.key} it says: {each.note}" for each in works[:2])
     is_rival = _counted_things(text, numbers - held) & _counted_things(entries, held)
@@ -129,6 +131,11 @@ def _counted_things(text: str, numbers: set[float]) -> set[str]:
         if (number := read_number(text, start.start())) and number.value in numbers:
             found.update(_substance(" ".join(words_of(text[number.end :])[:3])))
     return found - {"in", "times"}
+
+
+def _denials(text: str) -> set[tuple[str, str]]:
+    tags = tagged_phrases().meanings
+    return {pair for pair in pairwise((*words_of(text), "")) if "not" in tags.get(pair[:1], ())}
 
 
 def _numbers(text: str) -> set[float]:

@@ -101,27 +101,19 @@ class Judge:
             )
             exercise = lift.keys[0].partition(":")[2] if lift else None
             return self._heeded(clause, judge_held(record, clause, exercise), _HOLD_WORDS)
+        if is_future and clause.tense == "past" and not clause.has("planned"):
+            return unsettled("It is about a day that is still to come.")
         is_told = clause.has("planned") or is_future
         if (is_training or (subject is None and titles)) and (
             is_told or (clause.tense in ("present", "none") and _is_ahead(clause))
         ):
             found = self._heeded(clause, judge_planned(record, clause), titled | {"rest"})
-            if is_told or found.truth is TRUE:
-                return (
-                    found
-                    if is_told and (clause.has("planned", "present") or found.truth is TRUE)
-                    else found
-                    if found.truth is TRUE
-                    else None
-                )
+            if found.truth is TRUE or (is_told and clause.has("planned", "present")):
+                return found
             if clause.tense == "present" and not clause.main.amounts:
                 return found
         if is_future:
-            return (
-                unsettled("It is about a day that is still to come.")
-                if clause.tense == "past"
-                else None
-            )
+            return None
         if clause.has("goal"):
             return unsettled("It is about a goal.") if clause.asserts else None
         if not _is_claim(clause):

@@ -144,7 +144,10 @@ def judge_comparison(case: Case, other: Case | None = None) -> Finding:
         thens = other.values(side)
         readings = [against_value(case, a, b) for a in case.values(clause.main) for b in thens]
     else:
-        readings = [against_value(case, *pair) for pair in pairs_of(case)]
+        pairs = pairs_of(case)
+        if case.series.dimension != "times":  # a run that did not take place was not shorter
+            pairs = [pair for pair in pairs if all(e.count or e.span.days > 1 for e in pair)]
+        readings = [against_value(case, *pair) for pair in pairs]
     found = conclude(case, readings)
     if other and readings and isinstance(then := readings[0].against, Value):
         return replace(found, facts=(readings[0].value.fact(case.series), then.fact(other.series)))
@@ -293,7 +296,12 @@ def conclude(case: Case, readings: Sequence[Reading]) -> Finding:
     ]
     is_agreed = is_picked or min(vague, default=TRUE) is TRUE
 
+    is_split = len({each.truth for each in readings if each.is_sure}) > 1
+    is_denied = clause.is_negated and not clause.relation and not clause.extreme and is_split
+
     def counted(reading: Reading) -> Truth:
+        if is_denied:  # of several values, one is always not the number
+            return OPEN
         return reading.truth.capped(reading.is_sure and (is_agreed or not reading.is_vague))
 
     chosen = max(readings, key=lambda each: (counted(each), each.is_sure))

@@ -212,6 +212,18 @@ def _never_more(at: Place) -> Joined:
     return None
 
 
+def _not_as(at: Place) -> Joined:
+    """`is not as high as` is `is lower than`."""
+    start = int(at[0].has("not"))
+    if not (at[start].has("as") and at[start + 2].has("as")):
+        return None
+    way = {"high": "less", "low": "more", "good": "worse", "fast": "slower"}.get(at[start + 1].text)
+    if not (start and way):
+        return [at[0]] * start + [tagged("as … as", "unsettled")], start + 3
+    tense = at[0].tags & {"present", "past", "perfect"}
+    return [tagged(way, way, *tense), tagged("than", "than")], 4
+
+
 def _reached(at: Place) -> Joined:
     """`never reached 10,000` is about that many or more."""
     amount, clause = at[1].quantity, at.behind() + [at[n] for n in range(2, 8)]
@@ -232,5 +244,5 @@ def _nights_running(at: Place) -> Joined:
 _RULES: tuple[Rule, ...] = (
     _limits_in_brackets, _brackets, _restated, same_time, window_to, time_spans, _sets_and_reps,
     _counted, _range, _hedge, _bound, _beyond_factor, _never_more, _reached, _named_limits,
-    _nights_running,
+    _not_as, _nights_running,
 )  # fmt: skip

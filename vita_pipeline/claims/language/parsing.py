@@ -220,6 +220,8 @@ class _Parser:
         if token.has("nothing") and at[-1].has("break", "present", "past"):
             self.side.amounts.append(Quantity(0, 0.01))
         elif token.has("not"):
+            is_twice = clause.is_negated and token.text != "nor"
+            clause.unread += [token.text] * (is_twice or at[-1].has("amount"))
             clause.is_negated = True
         if token.has("missed"):
             clause.is_negated = not clause.is_negated

@@ -1,7 +1,6 @@
 """From the views to a verified brief. Delivery is no asset, so materializing sends nothing."""
 
 from datetime import timedelta
-from typing import Any
 
 import dagster as dg
 
@@ -13,7 +12,7 @@ from vita_pipeline.lineage.pending import RECORD
 from vita_pipeline.lineage.training import PROPOSALS
 from vita_pipeline.views.registry import Registry
 
-_BRIEF: dict[str, Any] = {"group_name": "brief", "code_version": code_version("coach", "claims")}
+_GROUP, _VERSION = "brief", code_version("coach", "claims")
 _A_DAY_AND_THE_WAIT = timedelta(hours=26)
 
 
@@ -22,7 +21,8 @@ def brief_assets(registry: Registry) -> list[dg.AssetsDefinition]:
         name=EVIDENCE,
         deps=[RECORD, PROPOSALS, *map(view_key, registry.views)],
         kinds={"json"},
-        **_BRIEF,
+        group_name=_GROUP,
+        code_version=_VERSION,
     )
     def evidence(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
         """What today's brief, or else its next update, has to say."""
@@ -34,7 +34,7 @@ def brief_assets(registry: Registry) -> list[dg.AssetsDefinition]:
     return [evidence, draft, verified]
 
 
-@dg.asset(name=DRAFT, deps=[EVIDENCE], kinds={"json"}, **_BRIEF)
+@dg.asset(name=DRAFT, deps=[EVIDENCE], kinds={"json"}, group_name=_GROUP, code_version=_VERSION)
 def draft(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
     """The text of the first mode that succeeds, with the manifest of all that it read."""
     from vita_pipeline.coach.briefs.stages import build_draft
@@ -48,7 +48,8 @@ def draft(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
     deps=[DRAFT],
     kinds={"markdown"},
     freshness_policy=dg.FreshnessPolicy.time_window(fail_window=_A_DAY_AND_THE_WAIT),
-    **_BRIEF,
+    group_name=_GROUP,
+    code_version=_VERSION,
 )
 def verified(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
     """The draft with each claim checked, and the contradicted ones corrected or withheld."""

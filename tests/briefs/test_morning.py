@@ -12,6 +12,7 @@ from sensors import pacing
 from sensors.morning import brief_due
 from tests.support.mornings import day, nights, start_lifter, write
 from tests.support.pdfs import glucose_report
+from tests.support.views import record
 from tests.support.wearables import fill
 from vita_pipeline.coach.briefs.archive import load_day
 from vita_pipeline.definitions import build_definitions
@@ -116,7 +117,8 @@ def test_the_sensor_makes_up_a_missed_brief_and_asks_for_updates(home, is_starte
     assert not is_started(0, "12:00")
     fill(home, nights(0, 0))
     assert [is_started(0, time) for time in ("12:01", "12:05")] == [False, False]
-    for name in pending_training(home):  # which the update rests on
+    record(home)  # the update waits for what it rests on
+    for name in pending_training(home):
         build_training(home, name)
     assert [is_started(0, time) for time in ("12:06", "12:07")] == [False, True]
     assert [is_started(1, time) for time in ("06:00", "07:03")] == [False, True]

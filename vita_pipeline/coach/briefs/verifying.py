@@ -10,7 +10,7 @@ from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.briefs import layout
 from vita_pipeline.coach.briefs.drafting import Draft, rules_read
 from vita_pipeline.coach.briefs.evidence import Evidence
-from vita_pipeline.coach.briefs.model import Edition, Item, Stated
+from vita_pipeline.coach.briefs.model import Edition, Item, Section, Stated
 from vita_pipeline.coach.briefs.model_text import Body, settle_body
 from vita_pipeline.home import Home, clock
 from vita_pipeline.home.settings import Mode, load_settings
@@ -143,7 +143,7 @@ def _at_less_detail(title: str, training: Sequence[Item], evidence: Evidence) ->
     more = [_notice(evidence)] if _is_urgent(evidence) or not training else []
     if not more and any(each.is_medical for each in evidence.items):
         more = ["There is more on your machine: `vita brief`."]
-    section = "critical" if _is_urgent(evidence) else "footer"
+    section: Section = "critical" if _is_urgent(evidence) else "footer"
     return layout.as_text(title, [*training, Item(key="more", section=section, lines=more)])
 
 

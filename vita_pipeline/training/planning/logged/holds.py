@@ -59,7 +59,7 @@ def _correction(line: Known) -> Correction:
 
 def _ended(hold: Hold, day: date, line: Known) -> Correction:
     ended_by = "ended" if line.role == "ended" else "replaced"
-    return Correction(**hold.written() | {"ended": day, "ended_by": ended_by})
+    return Correction.model_validate(hold.written() | {"ended": day, "ended_by": ended_by})
 
 
 def with_deloads(written: Sequence[Deload], known: Sequence[Known]) -> list[Deload]:

@@ -50,7 +50,7 @@ class _Checker:
             findings = self._findings(text, sentence)
         except VitaError as error:  # such as a mistake in one of the person's files
             findings = [unsettled(str(error))]
-        except (ArithmeticError, LookupError, ValueError):  # one odd sentence must not sink a text
+        except Exception:  # one odd sentence must not sink a text
             findings = [unsettled(UNREADABLE)]
         checked = Checked(text=text, verdict="no-claim", start=sentence.start, end=sentence.end)
         if not findings:

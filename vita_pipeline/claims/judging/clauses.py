@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from vita_pipeline.claims.judging.decided import is_about_decisions, judge_decided, names_in
 from vita_pipeline.claims.judging.evidence import Evidence
 from vita_pipeline.claims.judging.held import is_about_holds, judge_held
-from vita_pipeline.claims.judging.measured import judge_measured
+from vita_pipeline.claims.judging.measured import is_the_latest_session, judge_measured
+from vita_pipeline.claims.judging.occurrences import is_about_having
 from vita_pipeline.claims.judging.planned import judge_planned
 from vita_pipeline.claims.judging.summed_up import judge_summed_up
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
@@ -253,6 +254,11 @@ def _is_claim(clause: Clause) -> bool:
             clause.has("opinion") and not clause.amounts and not clause.has_own_subject
         )
     subject, is_timed = clause.main.subject, clause.main.when or clause.during or clause.borrowed
+    if subject and (is_about_having(clause) or is_the_latest_session(clause)):
+        return True
+    is_dated = clause.main.order in ("latest", "first") and clause.has("when")
+    if subject and is_dated and not clause.has_own_subject:
+        return not clause.has("unknown", "opinion") and clause.has(*FINITE)
     if subject is None or not is_timed or not clause.has_own_subject:
         return False
     if subject.family in ("sport", "lift", "rest", "report"):

@@ -250,6 +250,8 @@ def _relates(case: Case, number: float, other: float) -> Truth:
 
 
 def _factor_hedge(case: Case) -> str | None:
+    if share := next((each for each in case.clause.amounts if each.unit == "%"), None):
+        return share.hedge
     if case.clause.has("over_factor", "under_factor"):
         return "over" if case.clause.has("over_factor") else "under"
     return "about" if case.clause.has("about", "nearly") else None

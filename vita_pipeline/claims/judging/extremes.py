@@ -66,7 +66,12 @@ def _times(case: Case) -> Iterator[tuple[When | None, list[Span]]]:
         is_scope and "amount" in kinds and 0 < kinds.index("when") < kinds.index("amount")
     )
     is_one_day = when is not None and when.kind == "day"
-    if is_before_amount and when:
+    is_narrow = (
+        when is not None
+        and not case.series.over
+        and (max((len(case.series.within(each)) for each in case.spans(when)), default=0) < 2)
+    )
+    if is_before_amount and when and not (is_narrow and "verb" in kinds):
         if not (is_one_day and case.series.kind == "daily"):
             yield None, case.spans(when)
         return

@@ -9,6 +9,7 @@ from vita_pipeline.claims.record.series import Series
 
 # Our choices: the shares of a hedged amount within which it is right, and beyond which it is wrong.
 _ABOUT, _ABOUT_A_CHANGE = (0.04, 0.10), (0.12, 0.25)
+_FINE = (0.01, 0.03)  # the same for a number that is not round
 _JUST = (0.10, 0.20)
 _ROUND_SHARE = 0.07  # `about 50` may be 53, but `about 100` is not 140
 _OTHER_SCALE = 3
@@ -56,6 +57,7 @@ def fits_number(
     if amount.high is not None:
         return Truth.of(said - half <= number <= amount.high + half)
     right, wrong = _ABOUT_A_CHANGE if is_change else _ABOUT
+    grain = _grain(amount)
     match amount.hedge:
         case "over" | "under" | "at_least" | "at_most":
             beyond = gap if amount.hedge in ("over", "at_least") else -gap
@@ -65,13 +67,18 @@ def fits_number(
         case "just_over" | "just_under" | "nearly":
             beyond = gap if amount.hedge == "just_over" else -gap
             near = max(_JUST[0] * size, min(half, _JUST[1] * size))
+            far = max(_JUST[1] * size, half)
+            if not is_change:  # `just under 84` is not 82, as `just under 80` may be 78
+                near, far = min(near, grain), min(far, 1.4 * grain)
             is_level = amount.hedge == "nearly" and -min(half, 0.02 * size) <= beyond <= _HAIR
-            return Truth.of(
-                _HAIR < beyond <= near, is_level or 0 < beyond <= max(_JUST[1] * size, half)
-            )
+            return Truth.of(_HAIR < beyond <= near, is_level or 0 < beyond <= far)
         case "about":
-            slack = max(half, right * size, min(_round_step(amount) / 2, _ROUND_SHARE * size))
-            return Truth.of(abs(gap) <= slack, abs(gap) <= max(wrong * size, amount.step))
+            near, far = right * size, wrong * size
+            if not is_change:  # `about 84` claims more than `about 80`
+                near = min(near, max(0.6 * grain, _FINE[0] * size))
+                far = min(far, max(1.5 * grain, _FINE[1] * size))
+            slack = max(half, near, min(_round_step(amount) / 2, _ROUND_SHARE * size))
+            return Truth.of(abs(gap) <= slack, abs(gap) <= max(far, 0.8 * amount.step))
     if abs(gap) <= half:
         return TRUE
     if size >= 1000 and abs(gap) <= _round_step(amount) / 2:
@@ -87,6 +94,14 @@ def _round_step(amount: Quantity) -> float:
     while amount.value and amount.step >= 1 and amount.value % (step * 10) == 0:
         step *= 10
     return step
+
+
+def _grain(amount: Quantity) -> float:
+    """The coarsest step that the amount may have been rounded to: 5 for 85, and 15 for 7 h 45."""
+    step = _round_step(amount)
+    if amount.unit == "min" and amount.value % 15 == 0:
+        return max(step, 15)
+    return step * (5 if round(amount.value / step) % 5 == 0 else 1)
 
 
 def _fits_limit(amount: Quantity, said: float, limit: float, comparator: str) -> Truth:

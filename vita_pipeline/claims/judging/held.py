@@ -91,7 +91,12 @@ def _of_hold(record: Record, coach: Coach, clause: Clause, exercise: str, held: 
         truths.append(_was_clean(record, coach, clause, exercise, held))
     if clause.has("both", "every") and clause.has("clean") and not is_counted:
         truths.append(Truth.of(done == needed))
-    if clause.extreme or clause.status or clause.delta or clause.factor:
+    if (
+        clause.extreme
+        or clause.status
+        or (clause.delta and not _LEFT.search(words))
+        or clause.factor
+    ):
         truths.append(OPEN)
     when = clause.main.when or clause.during
     if when and when.spans and (is_counted or clause.has("hold")):

@@ -5,16 +5,18 @@ from dataclasses import replace
 
 from vita_pipeline.claims.judging.comparing import judge_comparison, judge_level
 from vita_pipeline.claims.judging.extremes import judge_extreme
-from vita_pipeline.claims.judging.occurrences import judge_occurrence
+from vita_pipeline.claims.judging.occurrences import is_about_having, judge_occurrence
+from vita_pipeline.claims.judging.onsets import is_onset, judge_onset
 from vita_pipeline.claims.judging.sets import judge_sets
 from vita_pipeline.claims.judging.tallies import is_tally, judge_tally
-from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, best, unsettled
+from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, best, unsettled
 from vita_pipeline.claims.judging.values import Case
-from vita_pipeline.claims.language.clauses import Clause
-from vita_pipeline.claims.language.quantities import Quantity
+from vita_pipeline.claims.language.clauses import Clause, Side
+from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
 from vita_pipeline.claims.language.times import on
 from vita_pipeline.claims.record.finding import find_series
 from vita_pipeline.claims.record.opening import Record
+from vita_pipeline.claims.record.reports import is_measured
 from vita_pipeline.claims.record.series import Series
 
 _BY_DIMENSION = {
@@ -28,6 +30,11 @@ _DEVICES = ("garmin", "oura", "whoop", "apple_health", "fitbit")
 
 def judge_measured(record: Record, clause: Clause) -> Finding:
     findings: list[Finding] = []
+    if is_the_latest_session(clause) and (every := find_series(record, "sport:", "count")):
+        day = every.points[-1].date
+        if clause.main.when and not any(each.holds(day) for each in clause.main.when.spans):
+            return Finding(FALSE, (f"the latest session was on {day}",), subject=every.name)
+        clause = replace(clause, main=replace(clause.main, when=on(day), order=None), borrowed=[])
     for when, is_sure in clause.borrowed or [(clause.main.when, True)]:
         found = _judge_subjects(record, replace(clause, main=replace(clause.main, when=when)))
         findings.append(
@@ -46,6 +53,19 @@ def judge_measured(record: Record, clause: Clause) -> Finding:
     ):
         return findings[0]
     return best(findings) or findings[0]
+
+
+def is_the_latest_session(clause: Clause) -> bool:
+    """`Your last workout was a ride` is about the last of any sport."""
+    said = [each for each in clause.tokens if each.has("subject", "latest", "past", "present")]
+    keys = [each.subject.keys[0] if each.subject else "" for each in said]
+    return (
+        len(said) == 4
+        and said[0].has("latest")
+        and keys[1:3] == ["sport:", ""]
+        and keys[3].startswith("sport:")
+        and not clause.is_negated
+    )
 
 
 def _is_test(clause: Clause) -> bool:
@@ -137,6 +157,13 @@ def _judge_key(record: Record, clause: Clause, key: str) -> Finding:
         if series := find_series(record, key, aspect, device):
             found.append(_judge_series(Case(record, series, clause), aspect))
     judged = [each for each in found if not each.is_blank]
+    if (
+        not found
+        and family == "marker"
+        and is_about_having(clause)
+        and not is_measured(record, key)
+    ):
+        return Finding(Truth.of(clause.is_negated, True), note="The record has no such result.")
     if not found:
         return unsettled("The record has nothing on this.")
     if len({each.truth for each in judged}) > 1 and not clause.amounts:
@@ -226,6 +253,14 @@ def _judge_alone(case: Case) -> Finding:
         said or clause.relation or clause.status or clause.extreme
     ):
         return unsettled("It does not say which marker.")
+    if is_onset(case):
+        return judge_onset(case)
+    if parts := _parts(case):
+        one, other = (_judge_alone(replace(case, clause=each)) for each in parts)
+        return _both(clause, one, other)
+    if series.key == "sensor:mean_mg_dl" and _is_an_excursion(clause):
+        main = replace(clause.main, statistic="highest" if clause.relation == "up" else "lowest")
+        return judge_level(replace(case, clause=replace(clause, main=main, relation=None)))
     if is_tally(case):
         return judge_tally(case)
     if clause.extreme:
@@ -239,6 +274,38 @@ def _judge_alone(case: Case) -> Finding:
         during = replace(clause.main, when=clause.main.when or clause.during)
         return judge_level(replace(case, clause=replace(clause, main=during)))
     return judge_occurrence(case)
+
+
+def _parts(case: Case) -> tuple[Clause, Clause] | None:
+    """A clause that says two things: its main one, and a count or an `every` beside it."""
+    clause, main, other = case.clause, case.clause.main, case.clause.other
+    count, is_exact = clause.count, any(e.hedge not in BOUNDS for e in main.amounts)
+    is_total = is_exact and case.series.kind == "events" and case.series.is_additive
+    is_total &= not clause.has("streak", "every", "per_session", "for", "on", "of")
+    if count and count.unit == "times" and not count.is_ordinal and (clause.extreme or is_total):
+        side = Side(main.subject, clause.during if clause.extreme else main.when)
+        counted = Clause(clause.tokens, tense=clause.tense, main=side, count=count)
+        return replace(clause, count=None), replace(counted, has_own_subject=True)
+    if clause.is_change and other.amounts and clause.has("every", "steadily") and not count:
+        tokens = [each for each in clause.tokens if not each.has("every", "steadily")]
+        each_time = replace(clause, main=replace(main, amounts=[]), other=Side())
+        return replace(clause, tokens=tokens), each_time
+    return None
+
+
+def _both(clause: Clause, main: Finding, beside: Finding) -> Finding:
+    """What stands beside it may be of a shorter time, unless the clause gives one."""
+    if main.truth is not TRUE or beside.truth is TRUE:
+        return main
+    is_sure = beside.truth is FALSE and not clause.extreme and clause.count is not None
+    return beside if is_sure else replace(main, truth=OPEN)
+
+
+def _is_an_excursion(clause: Clause) -> bool:
+    """`spiked to 190`"""
+    is_bare = clause.other.is_empty and not (clause.delta or clause.main.statistic or clause.count)
+    is_sudden = any(e.text.startswith(("spik", "dip", "crash", "surg")) for e in clause.tokens)
+    return is_bare and is_sudden and bool(clause.main.amounts) and not clause.is_negated
 
 
 def _also(case: Case, found: Finding) -> Finding:

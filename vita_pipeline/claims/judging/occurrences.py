@@ -2,17 +2,33 @@
 
 from vita_pipeline.claims.judging.truth import FALSE, Finding, Truth, best, unsettled
 from vita_pipeline.claims.judging.values import Case
+from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.times import DAY, Span, ending
 
 _LISTED = 7
+
+
+def is_about_having(clause: Clause) -> bool:
+    """`There are no B12 results on record`"""
+    is_timed = (
+        clause.main.when or clause.during or clause.main.order or clause.has("now", "recently")
+    )
+    is_said = clause.has("event", "data") and clause.has("ever", "never")
+    return is_said and not (is_timed or clause.asserts or clause.has("unknown", "fresh", "still"))
 
 
 def judge_occurrence(case: Case) -> Finding:
     """`You ran on Tuesday`, `your last scan was in March`"""
     clause, series, main = case.clause, case.series, case.clause.main
     when = main.when or clause.during
+    if when is None and series.points and series.kind != "events" and is_about_having(clause):
+        day = series.points[-1].date
+        fact = f"the latest {_noun(case)} was on {day}"
+        return Finding(Truth.of(not clause.is_negated), (fact,), subject=series.name)
     if when is None:
         return unsettled("It does not say when.")
+    if clause.other.when or (main.when and clause.during):
+        return unsettled("It gives two times.")
     is_rest = main.subject is not None and main.subject.family == "rest"
     spans = case.spans(when)
     if when.kind == "since" and clause.is_negated and when.ends[0].spans:

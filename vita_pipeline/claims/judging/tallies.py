@@ -94,7 +94,7 @@ def _judge_by_extremes(case: Case) -> Finding:
     if (
         not all(ends)
         or clause.count
-        or not main.when
+        or not (main.when or clause.has("never", "ever"))
         or not main.amounts
         or not clause.other.is_empty
     ):
@@ -109,12 +109,15 @@ def _spans(case: Case, is_for: bool) -> list[Span]:
     clause, count = case.clause, case.clause.count
     if when := clause.main.when or clause.during:
         spans = case.spans(when)
-        is_after = when.kind == "since" and clause.is_negated
+        is_after = when.kind == "since" and (
+            clause.is_negated or (clause.is_change and case.series.kind == "daily")
+        )
         return [each._replace(fit="fair") for each in spans] if is_after else spans
     if count and count.unit == "days" and (count.out_of or is_for):
         days = int(count.out_of or count.value)
         return [ending(days, case.today), ending(days, case.today - DAY, "loose")]
     is_always = case.series.key.startswith(("marker", "report")) or clause.has("never", "ever")
+    is_always |= count is not None and clause.tense == "perfect" and clause.has("total")
     return [ALWAYS._replace(last=case.today)] * is_always
 
 

@@ -213,6 +213,8 @@ class Case:
         is_of_one = series.kind == "events" and (not series.is_additive or side.order)
         if (side.statistic or side.per in ("week", "month")) and not is_of_one:
             windows = _USUAL_WINDOWS if series.kind != "tests" else _USUAL_WINDOWS[-1:]
+            if side.per == "week" and not series.is_additive and series.kind == "daily":
+                windows = windows[:1]
             ends = [self.today, *[self.today - DAY] * (series.key == "daily:steps")]
             spans = [
                 ending(n, end, "fair" if n == windows[0] else "loose")

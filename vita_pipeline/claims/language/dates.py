@@ -207,6 +207,16 @@ def _month(found: re.Match[str], today: date) -> When | None:
     return When("period", (month_of(year, month), *earlier))
 
 
+@READERS.of(rf"the (?P<edge>start|beginning|middle|end) of {_MONTH}(?: {_YEAR})?")
+def _edge_of_a_month(found: re.Match[str], today: date) -> When:
+    month = _index(found["month"], _MONTHS) + 1
+    span = month_of(
+        _year(found["year"]) if found["year"] else today.year - (month > today.month), month
+    )
+    day = {"middle": span.first + 14 * DAY, "end": span.last}.get(found["edge"], span.first)
+    return When("around", (Span(day, day), Span(day - 5 * DAY, day + 5 * DAY, "spare")))
+
+
 @READERS.of(rf"(?:(?:early|mid|late)[ -])?{_YEAR}")
 def _whole_year(found: re.Match[str], today: date) -> When | None:
     """`1999` is as likely a number of calories."""

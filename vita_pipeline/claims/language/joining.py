@@ -85,7 +85,10 @@ def _counted(at: Place) -> Joined:
         is_noun = word.text.endswith("s") or amount.value == 1 or amount.is_ordinal
         if unit in _COUNTED:
             between = [at[n] for n in range(1, offset)]
-            return [_amount(replace(amount, unit=unit)), *between], offset + 1
+            return [
+                _amount(replace(amount, unit=unit), f"{at[0].text} {word.text}"),
+                *between,
+            ], offset + 1
         if (
             word.has("of")
             and (window := at[offset + 1].when)
@@ -103,9 +106,13 @@ def _counted(at: Place) -> Joined:
             is_lift = word.subject is not None and word.subject.family == "lift"
             return [_amount(replace(amount, unit="reps" if is_lift else "times"))], 1
         passes = ("filler", "streak", "clean", "previous", "unknown", "opinion", "proposed")
-        if not (word.has(*passes) or is_thing):
+        is_named = word.subject is not None and at[offset + 1].has("event")
+        if not (word.has(*passes) or is_thing or is_named):
             break
-    is_pronoun = amount.value == 1 and at[-1].text in ("the", "that", "this", "last", "which")
+    is_pronoun = amount.value == 1 and at[0].text == "one"
+    is_pronoun &= at[-1].text in ("the", "that", "this", "which") or at[-1].has(
+        "when", "latest", "previous", "first"
+    )
     return ([tagged("one", "filler")], 1) if is_pronoun else None
 
 
@@ -122,6 +129,7 @@ def _sets_and_reps(at: Place) -> Joined:
         return [_amount(one), _amount(other if is_load else replace(other, unit="reps"))], 3
     is_of = one.unit == "sets" and at[1].has("of") and other.value <= 30
     is_for = at[1].has("for") and one.dimension in ("mass", None) and other.value <= 30
+    is_for &= not at[3].has("subject", "event", "streak", "clean")
     if other.unit is None and (is_of or is_for):
         return [at[0], _amount(replace(other, unit="reps"))], 3
     return None
@@ -235,6 +243,23 @@ def _reached(at: Place) -> Joined:
     return None
 
 
+def _beats(at: Place) -> Joined:
+    """`a heart rate of 156`"""
+    amount = at[0].quantity
+    named = at[at.past("of", "at", "past", "present", "mean", "about", start=-1, step=-1)]
+    if amount and amount.unit is None and named.has("pulse"):
+        return [_amount(replace(amount, unit="bpm"))], 1
+    return None
+
+
+def _not_ever(at: Place) -> Joined:
+    if at[0].text in ("ever", "at any point", "at any time") and any(
+        each.has("not") for each in at.behind()
+    ):
+        return [tagged("ever", "ever", "never")], 1
+    return None
+
+
 def _nights_running(at: Place) -> Joined:
     amount = at[-1].quantity
     is_count = amount is not None and amount.unit in ("days", "weeks", "times")
@@ -244,5 +269,5 @@ def _nights_running(at: Place) -> Joined:
 _RULES: tuple[Rule, ...] = (
     _limits_in_brackets, _brackets, _restated, same_time, window_to, time_spans, _sets_and_reps,
     _counted, _range, _hedge, _bound, _beyond_factor, _never_more, _reached, _named_limits,
-    _not_as, _nights_running,
+    _not_as, _nights_running, _beats, _not_ever,
 )  # fmt: skip

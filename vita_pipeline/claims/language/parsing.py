@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from vita_pipeline.claims.language.clauses import Clause, Side, Tense
 from vita_pipeline.claims.language.joining import ANCHORS, CHANGES
@@ -11,10 +12,12 @@ from vita_pipeline.claims.language.segments import (
     COMPARATIVES,
     EXTREMES,
     FINITE,
+    OWN_PASTS,
     STATUSES,
     Segment,
 )
-from vita_pipeline.claims.language.subjects import implied_subject, narrower_subject
+from vita_pipeline.claims.language.settling import settle
+from vita_pipeline.claims.language.subjects import narrower_subject
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import Named, Token
 
@@ -25,7 +28,6 @@ _VARIANTS = ("barbell", "dumbbell", "machine", "side", "single", "push", "pull",
 _PHRASAL = (
     "rack", "end", "woke", "wake", "show", "clock", "notch", "wrap", "pick", "work", "made", "took",
 )  # fmt: skip
-_MOST_UNKNOWN = 2
 _GRADED = re.compile(r"[a-z]{3,}(?:er|est)|un[a-z]+ed|non.*|.*\d.*")
 
 
@@ -40,6 +42,11 @@ def _first_tag(token: Token, tags: tuple[str, ...]) -> str | None:
 def _is_reported(at: Place) -> bool:
     """What the scale said is the record."""
     return at[0].text == "said" and at[-1].has("source", "subject", "event")
+
+
+def _is_a_whole(token: Token) -> bool:
+    """Of `a third of what it was`."""
+    return token.text in ("its", "what", "your", "my") or token.has("when", "baseline")
 
 
 class _Parser:
@@ -67,11 +74,7 @@ class _Parser:
                 clause.unread.append(token.text)
             else:
                 self._word(at)
-        unknown = [each.text for each in clause.tokens if each.has("unknown")]
-        clause.unread += unknown * (len(unknown) > _MOST_UNKNOWN)
-        clause.main.subject = clause.main.subject or implied_subject(clause)
-        clause.has_own_subject = clause.main.subject is not None
-        return clause
+        return settle(clause)
 
     def _unknown(self, at: Place) -> None:
         """A strange word is let pass only where it is unlikely to change the claim."""
@@ -165,6 +168,9 @@ class _Parser:
             clause.rank = int(amount.value)
         elif amount.unit == "times" and after.has("as", "personal", "more") and amount.value > 1:
             clause.factor = amount.value
+            self._pivot()
+        elif amount.unit == "%" and at[1].has("of") and _is_a_whole(at[2]):
+            clause.factor = amount.value / 100
             self._pivot()
         elif self._is_delta(amount, at, before, after):
             clause.unread += [at[0].text] * (clause.delta is not None)
@@ -327,9 +333,10 @@ class _Parser:
             # `is up on yesterday` compares, and `was up on Monday` dates.
             clause.is_unsure |= clause.tense != "present" and clause.main.when is None
             self.side = clause.other if clause.tense == "present" or clause.main.when else self.side
-        elif (
-            token.has("to", "at") and after.quantity and not (token.has("at") and self.side.anchor)
-        ):
+        elif token.has("at") and after.quantity and self.side.anchor:
+            is_value = self.side.anchor in ("range", "band", "baseline") and not after.quantity.high
+            self.side = clause.main if is_value and not clause.main.amounts else self.side
+        elif token.has("to", "at") and after.quantity:
             is_aim = token.has("to") and not (
                 self.is_moving or clause.has("from", "plain") or clause.main.amounts
             )
@@ -392,7 +399,8 @@ def _tense(segment: Segment) -> Tense:
         return "present"
     if segment.has("perfect"):
         return "perfect"
-    if segment.has("past"):
+    words = [each.text for each in segment.tokens]
+    if segment.has("past") or any(a in ("you", "i") and b in OWN_PASTS for a, b in pairwise(words)):
         return "past"
     is_now = any(each.has("third") and not each.has("event", "filler") for each in segment.tokens)
     is_now |= [each.text for each in segment.tokens[:1]] == ["you"] and segment.has("amount")

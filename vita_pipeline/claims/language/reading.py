@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import takewhile
 
+from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.joining import join
+from vita_pipeline.claims.language.paraphrases import in_plain_words
 from vita_pipeline.claims.language.parsing import parse
-from vita_pipeline.claims.language.segments import FINITE, Segment, find_segments
+from vita_pipeline.claims.language.segments import FINITE, STATES, Segment, find_segments
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import Named, Token, scan
 from vita_pipeline.claims.language.vocabulary import Phrases
@@ -57,7 +59,7 @@ class Reader:
 
     def clauses(self, text: str, setting: Setting, last: Clause | None = None) -> list[Clause]:
         """`last` ended the sentence before, if that is near enough to be referred to."""
-        segments = find_segments(self.tokens(text))
+        segments = find_segments(self.tokens(in_plain_words(text)))
         clauses = [parse(each) for each in segments]
         before, host = None, None
         for segment, clause in zip(segments, clauses, strict=True):
@@ -75,9 +77,9 @@ class Reader:
                 clauses[0].has("unknown") and not clauses[0].asserts and clause is not clauses[0]
             )
             is_terse = clause.tense == "none" and not clause.amounts
-            clause.is_unsure |= (is_labelled and is_terse) or any(
-                e.has("respectively") for e in clauses
-            )
+            clause.is_unsure |= is_labelled and is_terse
+            if any(e.has("respectively") for e in clauses):
+                clause.is_unsure |= any(e.amounts and not e.has("subject") for e in clauses)
             if clause.main.subject:
                 before = clause
                 host = host if segment.is_aside else clause
@@ -175,11 +177,17 @@ def _take_over(
     if main.subject and not is_apposed and not _is_generic(main.subject, before):
         if setting.subject and setting.subject.family == "report":
             clause.source = clause.source or setting.subject.keys[0]
+        if before and _is_gapped(clause, before):
+            main.statistic, main.per = before.main.statistic, main.per or before.main.per
+            if before.is_extreme_named and not main.when and _family(before) == _family(clause):
+                clause.extreme, clause.is_extreme_named = before.extreme, True
+                clause.during = before.during
         return
     lender = before or last
     if main.amounts or clause.delta:
         clause.unread += [each.text for each in clause.tokens if each.has("unknown")]
     is_bare = any(each.unit is None for each in main.amounts) or clause.count is not None
+    is_bare &= not clause.has("decision", *STATES)
     if lender is None or lender.main.subject is None:
         clause.is_unsure |= main.subject is None and (is_bare or clause.has("unknown"))
         main.subject = main.subject or setting.subject
@@ -195,6 +203,11 @@ def _take_over(
     clause.is_unsure |= clause.has("unknown") or (
         before is None and is_bare and not clause.has("pronoun", "when", "baseline", "mean")
     )
+    if main.when and main.when.kind == "before" and lender.main.when and lender.main.when.spans:
+        main.when = times.just_before(lender.main.when, main.when.days)
+    is_figures = main.amounts and clause.other.amounts and not clause.has("when", *FINITE)
+    if is_figures and clause.has("versus") and not lender.amounts and not lender.other.is_empty:
+        clause.other = replace(lender.other, amounts=clause.other.amounts)
     if clause.opener == "(" and clause.tokens[0].text == "was" and not main.when:
         main.order, clause.is_unsure = "previous", True
     clause.is_partial |= bool(lender.unread) and before is None
@@ -259,6 +272,16 @@ def _take_over(
         )
         clause.is_change = lender.is_change
         main.amounts = [e for e in lender.main.amounts if e.hedge]
+
+
+def _is_gapped(clause: Clause, before: Clause) -> bool:
+    """In `HRV averaged 60 and resting heart rate 52`, the verb is of both."""
+    is_bare = all(
+        e.has("subject", "amount", "article", "personal", "per_day") for e in clause.tokens
+    )
+    is_alike = (_family(clause) == "marker") == (_family(before) == "marker")
+    is_listed = clause.opener in (",", "and") and not clause.has(*FINITE)
+    return is_bare and is_alike and is_listed and bool(clause.main.amounts and before.main.amounts)
 
 
 def _is_generic(subject: Named, before: Clause | None) -> bool:

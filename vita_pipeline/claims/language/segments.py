@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from vita_pipeline.claims.language.joining import CHANGES
@@ -17,6 +18,7 @@ EXTREMES = ("highest", "lowest", "best", "worst", "fastest", "slowest")
 STATUSES = ("normal", "high", "low", "abnormal", "graded")
 COMPARATIVES = ("more", "less", "faster", "slower", "above", "below")
 FINITE = ("present", "past", "perfect", "third")
+OWN_PASTS = ("hit", "cut", "set", "put", "have")
 _PREDICATES = (
     "amount", "same", "steady", "within", "outside", "hold", "missed", *CHANGES, *COMPARATIVES,
     *STATUSES, *STATES,
@@ -105,7 +107,8 @@ def _gathered(segments: list[Segment]) -> list[Segment]:
         elif after and segment.is_fragment and _lists_subjects(segment, segments):
             done.append(_with_shared_predicate(segment, segments))
         elif after and _leads_in(segment, after, before):
-            is_title = segment.has("subject") and after.has("subject") and after.opener.has("colon")
+            is_named = any(e.subject and e.subject.family != "report" for e in after.tokens)
+            is_title = segment.has("subject") and is_named and after.opener.has("colon")
             own = [e for e in segment.tokens if not (is_title and _is_topic(e))]
             after.tokens, after.opener = [*own, _BREAK, *after.tokens], segment.opener
             after.is_aside = segment.is_aside
@@ -177,7 +180,8 @@ def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
     if segment.is_fragment:
         return not (before and segment.has(*EXTREMES) and not after.opener.has("colon"))
     is_amount = all(e.has("amount", "at", "filler", "when", "on") for e in segment.tokens)
-    if before is None and is_amount and after.has("subject") and not after.has("amount"):
+    is_its_value = segment.first.has("at") or not after.has("amount")
+    if before is None and is_amount and after.has("subject") and is_its_value:
         return True
     is_label = after.opener.has("colon") and after.first.has("amount") and not after.has("subject")
     return is_label and not segment.has("amount", *CHANGES, *COMPARATIVES, *STATUSES, "unknown")
@@ -203,11 +207,12 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
     if segment.opener.has("before") and segment.has("third", "present"):
         return "advice"
     is_noun = second.has("of", "present", "past", "perfect", "third", "break") or not second.tags
+    is_noun |= any(a.text == "the" and b is first for a, b in pairwise(said))
     if first.has("order") and not is_noun and not (first.has("filler") and is_told):
         is_named = any(each.subject for each in tokens[: len(tokens) - len(said)])
         is_elided = (
             is_named or (before is not None and before.mood == "claim")
-        ) and first.text in _OWN_PASTS
+        ) and first.text in OWN_PASTS
         if not is_elided and not (first.text == "load" and second.has("in", "amount")):
             return "advice"
     is_doing = first.subject is not None and first.subject.family in ("lift", "sport")
@@ -218,9 +223,6 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
     is_fresh = is_told and segment.has("personal", "subject") and not segment.opener.has("until")
     is_fresh |= segment.opener.has("reason", "after") and segment.opener.text not in ("so", "which")
     return "claim" if is_fresh and segment.opener.text not in ("when", "so") else before.mood
-
-
-_OWN_PASTS = ("hit", "cut", "set", "put", "have")
 
 
 def _with_facts_in_advice(segment: Segment) -> Iterator[Segment]:

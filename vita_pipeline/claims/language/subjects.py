@@ -1,11 +1,13 @@
 """The subject of a clause that names none, or two."""
 
+import re
 from itertools import pairwise
 
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.tokens import Named
 
 _BEING = (["you", "are"], ["you're"], ["you", "were"], ["i", "am"], ["i'm"])
+_LENGTH = r"\b(?:long|short)(?:est|er)\b"
 _WEIGHING = ("lost", "los", "gain", "put on", "shed", "dropped", "lighter", "heavier", "down", "up")
 
 
@@ -17,6 +19,15 @@ def implied_subject(clause: Clause) -> Named | None:
     is_night = clause.main.when is not None and clause.main.when.is_night
     if is_night and first.has("personal") and [e.dimension for e in clause.amounts] == ["time"]:
         return Named(("daily:sleep_s",))
+    if clause.source == "sensor" and (clause.amounts or clause.extreme):
+        return Named(("sensor:mean_mg_dl",))
+    words = " ".join(each.text for each in clause.tokens)
+    is_long = any(e.unit in ("h", "min") for e in clause.amounts) or re.search(_LENGTH, words)
+    if is_long and (clause.has("nights") or re.search(r"\bnights\b", words)):
+        return Named(("daily:sleep_s",))
+    is_placed = clause.status in ("normal", "abnormal") or clause.relation in ("within", "outside")
+    if is_placed and re.search(r"\b(?:(?:bio)?markers?|everything)\b", words):
+        return Named(("report:labs",))
     if any(
         a.has("article", "when") and b.quantity and b.quantity.unit == "k"
         for a, b in pairwise(clause.tokens)
@@ -27,7 +38,7 @@ def implied_subject(clause: Clause) -> Named | None:
         and first.has("personal", "when")
         and any(e.text.startswith(_WEIGHING) for e in clause.tokens)
     )
-    is_scale = any(each.text.startswith("scale") for each in clause.tokens)
+    is_scale = any(each.text.startswith(("scale", "weigh-in")) for each in clause.tokens)
     is_scale |= [
         e.text for e in clause.tokens if not e.has("when", "now", "amount", "break")
     ] in _BEING

@@ -90,6 +90,15 @@ def since(start: When, today: date) -> When:
     return When("since", (*spans, *after), (start,)) if spans else start
 
 
+def just_before(when: When, days: int) -> When:
+    """`the day before`, `the week before`"""
+    if when.span.days == 1 or when.kind == "rolling":
+        return replace(when, spans=tuple(e.shifted(-days) for e in when.spans), ahead=None)
+    last = when.span.first - DAY
+    is_month = when.span.first.day == 1 and 28 <= days <= 31
+    return When("period", (month_of(last.year, last.month) if is_month else ending(days, last),))
+
+
 def between(start: When, end: When) -> When:
     if not start.spans or not end.spans:
         return end if start.spans else start

@@ -61,6 +61,16 @@ def _start(found: re.Match[str], today: date) -> When:
     )
 
 
+@READERS.of(
+    r"(?:(?:over|within|in|for) )?(?:the|these) (?:last|past) (?:few|several) "
+    r"(?P<length>day|night|morning|week|month|year)s"
+)
+def _last_few(found: re.Match[str], today: date) -> When:
+    size = _LENGTHS[found["length"]]
+    others = (ending(count * size, today, "loose") for count in (3, 5))
+    return When("rolling", (ending(4 * size, today), *others))
+
+
 def _rolling(days: int, length: str, today: date) -> When:
     when = times.rolling(days, today)
     if length in ("month", "year"):
@@ -74,7 +84,7 @@ def _rolling(days: int, length: str, today: date) -> When:
     r"(?:(?:over|within|in) )?(?:(?:the|these|your) )?(?:last|past|latest|most recent"
     rf"|trailing) (?P<count>{COUNT})[ -]{_LENGTH}",
     rf"(?:(?:over|within|in) )?(?:the last|the past|past) (?P<count>){_LENGTH}",
-    r"(?:in|over|within|across|during) (?:the |just |about |over |more than |nearly "
+    r"(?:in|over|within|across|during) (?:the |just |(?:just )?(?:over|under) |about |more than |less than |nearly "
     rf"|almost )?(?P<count>{COUNT}) {_LENGTH}(?! (?:ago|in a row|straight|running|before"
     r"|earlier))",
     rf"(?P<count>{COUNT})-(?P<length>day|night|week|month|year)(?! streak| run of)",

@@ -35,6 +35,13 @@ def marker_series(record: Record, marker_id: str) -> Series | None:
     return _series(record, f"marker:{marker_id}", own, marker_id, notes) if own else None
 
 
+def is_measured(record: Record, marker_id: str) -> bool:
+    """Also if the record cannot tell, or has it under a kindred name."""
+    stem = marker_id.removeprefix("marker:").split("_")[0]
+    every = _everything(record) if record.exists else []
+    return not every or any(stem in (each.marker_id or each.name.lower()) for each in every)
+
+
 def index_series(record: Record, index_id: str) -> Series | None:
     derived = derive(record.home, [each for each in INDICES if each.id == index_id])
     found = next(iter(derived), None)

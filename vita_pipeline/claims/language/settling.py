@@ -1,0 +1,62 @@
+"""Put right what only a whole clause shows, and doubt a number that is bound to nothing."""
+
+from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.joining import ANCHORS
+from vita_pipeline.claims.language.places import Place
+from vita_pipeline.claims.language.segments import FINITE
+from vita_pipeline.claims.language.subjects import implied_subject
+from vita_pipeline.claims.language.tokens import Named
+
+_MOST_UNKNOWN = 2
+
+
+def settle(clause: Clause) -> Clause:
+    unknown = [each.text for each in clause.tokens if each.has("unknown")]
+    clause.unread += unknown * (len(unknown) > _MOST_UNKNOWN)
+    clause.main.subject = clause.main.subject or implied_subject(clause)
+    clause.has_own_subject = clause.main.subject is not None
+    places = [Place(clause.tokens, at) for at in range(len(clause.tokens))]
+    clause.unread += [at[0].text for at in places if _is_unbound(at, clause)]
+    _date_the_value(clause, places)
+    is_walking = clause.main.subject == Named(("sport:walking",)) and not clause.amounts
+    if is_walking and clause.relation and any(each.text == "walked" for each in clause.tokens):
+        clause.main.subject = Named(("daily:steps",))
+    return clause
+
+
+def _is_unbound(at: Place, clause: Clause) -> bool:
+    """A bare number before a noun counts something, and is no value of the subject."""
+    amount, subject = at[0].quantity, clause.main.subject
+    if amount is None or amount.unit or amount not in clause.main.amounts or clause.has("clean"):
+        return False
+    if subject is None or subject.family in ("lift", "sport") or amount.out_of:
+        return False
+    is_noun = at[1].has("event", "subject", "source") and not at[1].has("past")
+    return (is_noun and not at[-1].has("article")) or (at[1].has("of") and at[2].has("personal"))
+
+
+def _date_the_value(clause: Clause, places: list[Place]) -> None:
+    """In `was above range in 2023`, the year is the value's and not the range's."""
+    main, other = clause.main, clause.other
+    if not other.anchor:
+        return
+    anchor = next((at.at for at in places if at[0].has(*ANCHORS, "normal")), len(places))
+    later = [at for at in places[anchor + 1 :] if not at[-1].has("of") or not at[0].when]
+    if other.when and any(at[0].when is other.when for at in later):
+        if main.when is None:
+            main.when, other.when = other.when, None
+        elif main.when.spans[:1] != other.when.spans[:1]:
+            clause.is_unsure = clause.is_partial = True
+    if other.order and any(at[0].has("latest", "previous", "first") for at in later):
+        main.order, other.order = main.order or other.order, None
+
+
+def is_order_an_adverb(clause: Clause) -> bool:
+    """`first fell below 30`, and not `your first result`."""
+    places = (Place(clause.tokens, at) for at in range(len(clause.tokens)))
+    return any(
+        at[0].text in ("first", "last")
+        and (at[1].has(*FINITE) or at[1].has("above", "below", "within", "in", "amount"))
+        and (at[-1].has("subject", *FINITE) or at[-1].text in ("you", "i"))
+        for at in places
+    )

@@ -24,6 +24,7 @@ class Body:
     withheld: list[Checked]
     stated: list[Stated]
     is_usable: bool
+    dropped: list[str]  # the keys of the log's notes that the lines do not mention
 
 
 def settle_body(home: Home, evidence: Evidence, draft: Draft, manifest: Manifest) -> Body:
@@ -47,17 +48,18 @@ def settle_body(home: Home, evidence: Evidence, draft: Draft, manifest: Manifest
     withheld = [each for each in checked if each.verdict == "contradicted"]
     text = amend(text, checked)
     # Asked last, since a withheld sentence may have been the only one on a commitment.
-    dropped = [e.mend for e in find_breaches(home, text, remembered, today) if e.sentence is None]
-    mends = [*filter(None, (each.correction for each in withheld)), *dropped]
+    dropped = [e.key for e in find_breaches(home, text, remembered, today) if e.sentence is None]
+    mends = [*filter(None, (each.correction for each in withheld))]
     claims = [each for each in checked if each.verdict != "contradicted"]
     claims += [
         each if each.verdict == "supported" else each.model_copy(update={"verdict": "no-claim"})
         for each in check_prose(home, "\n\n".join(mends), today, manifest)
     ]
     return Body(
-        [*text.splitlines(), *dropped],
+        text.splitlines(),
         claims,
         withheld,
         stated_in(home, claims, manifest, today),
         is_usable=any(each.verdict == "supported" for each in claims),
+        dropped=dropped,
     )

@@ -17,6 +17,7 @@ from vita_pipeline.journal.training_log.lines import digest
 from vita_pipeline.training.planning.logged.lifts import Lifts
 
 _PLATE_KG = 2.5  # by which a plan may fall short of a hold's load
+_LEFT_OUT = "It leaves out what the training log has:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Breach:
     sentence: str | None  # None: the draft leaves something out
     fault: str
     mend: str  # a true sentence, to stand in its place or be added
+    key: str = ""  # of the note that is left out
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,7 @@ def find_breaches(home: Home, draft: str, remembered: Remembered, today: date) -
     kept = [each for each in clauses if each.sentence not in faulty]
     mends = {each.mend for each in faulty.values()}
     dropped = [
-        Breach(None, f"It leaves out what the training log has: {note.sentence}", note.sentence)
+        Breach(None, f"{_LEFT_OUT} {note.sentence}", note.sentence, note.key)
         for note in notes
         if note.sentence not in mends and note.sentence not in draft and _is_dropped(note, kept)
     ]

@@ -10,6 +10,7 @@ from vita_pipeline.lineage import morning
 from vita_pipeline.views.jobs import BRIEF, log_job
 
 MORNING = "morning_brief"
+_NOT_NOW, _FAILED = "not now", "failed"
 
 
 def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
@@ -29,7 +30,7 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
     def sync(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
         """A sync that fails is in the brief, and does not stop it."""
         try:
-            if not morning.has_brief(home):
+            if not morning.has_brief(home) and not _is_early(context, home):
                 sync_and_log(home)
         except VitaError:
             context.log.warning("The sync failed. `vita sync` gives the cause.")
@@ -42,30 +43,41 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
             context.log.warning("The rebuild failed. `vita update-trends` gives the cause.")
 
     @dg.op(ins={"after": dg.In(dg.Nothing)})
-    def write(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> str | None:
-        """Gives the inputs that it wrote from, or None while last night's sleep is awaited."""
+    def write(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> str:
+        """Gives the inputs that it wrote from, or why it did not."""
+        if not morning.has_brief(home) and _is_early(context, home):
+            return _NOT_NOW
         if not morning.has_brief(home) and morning.is_waiting_for_sleep(home):
             context.log.info("Waiting for last night's sleep. The sensor tries again.")
-            return None
+            return _NOT_NOW
+        if not morning.has_anything(home) or morning.is_brief_current(home):
+            return _NOT_NOW
         inputs = morning.brief_inputs(home)
-        if not morning.is_brief_current(home) and not builder(context)(morning.BRIEF_ASSETS):
-            log_job(home, BRIEF, has_failed=True)
-            raise dg.Failure("The brief could not be written. `vita brief` gives the cause.")
-        return inputs
+        return inputs if builder(context)(morning.BRIEF_ASSETS) else _FAILED
 
     @dg.op
-    def deliver(home: dg.ResourceParam[Home], inputs: str | None) -> None:
-        from vita_pipeline.coach.briefs.publishing import publish
+    def deliver(home: dg.ResourceParam[Home], inputs: str) -> None:
+        """What an earlier run could not send goes whether or not this one wrote anything."""
+        from vita_pipeline.coach.briefs.publishing import publish, send_owed
 
-        if inputs is not None:
-            is_first = not morning.has_brief(home)
+        is_first = not morning.has_brief(home)
+        if inputs in (_NOT_NOW, _FAILED):
+            send_owed(home)
+        else:
             publish(home)
             morning.mark_brief(home, inputs)
-            if is_first:
-                log_job(home, BRIEF, has_failed=False)
+        if is_first and inputs != _NOT_NOW:
+            log_job(home, BRIEF, has_failed=inputs == _FAILED)
+        if inputs == _FAILED:
+            raise dg.Failure("The brief could not be written. `vita brief` gives the cause.")
 
     @dg.job(name=MORNING, description="Write and deliver today's brief, or an update of it.")
     def job() -> None:
         deliver(write(after=rebuild(after=sync())))
 
     return job
+
+
+def _is_early(context: dg.OpExecutionContext, home: Home) -> bool:
+    """The sensor may start the job in the night, to send an update that is still owed."""
+    return "dagster/sensor_name" in context.run.tags and not morning.is_brief_due(home)

@@ -1,22 +1,19 @@
 """Start the morning job on time, and again for a missed brief, an update or a delivery."""
 
-import json
 from datetime import timedelta
 
 import dagster as dg
 
 from assets.morning import MORNING
-from sensors import pacing
-from sensors.pacing import UNFINISHED, idle
-from vita_pipeline.coach.briefs.archive import edition_files
+from sensors.pacing import UNFINISHED, idle, paced
 from vita_pipeline.home import Home, VitaError, clock
-from vita_pipeline.home.settings import Settings, load_settings
+from vita_pipeline.home.settings import Settings
 from vita_pipeline.lineage import morning
 from vita_pipeline.lineage.pending import pending_work
 
 # Our choices.
 _FOR_THE_SCHEDULE = timedelta(minutes=2)
-_AGAIN_SECONDS = 600  # while sleep is awaited, or after a failure
+_AGAIN_SECONDS = (*[600] * 6, 3600)  # while sleep is awaited, or after a failure
 _QUIET_SECONDS = 45  # so that one sync makes one update
 _QUIET_LOG = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -57,34 +54,23 @@ def brief_due(context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home])
     if _is_running(context.instance):
         return dg.SensorResult(skip_reason="The morning job is running.")
     work, quiet_seconds = due
-    last, now = json.loads(context.cursor or "{}"), pacing.seconds()
-    if last.get("work") != work:
-        last = {"work": work, "at": now, "wait": quiet_seconds}
-    if abs(now - last["at"]) < last["wait"]:
-        return dg.SensorResult(skip_reason="It is not time yet.", cursor=json.dumps(last))
-    cursor = json.dumps({"work": work, "at": now, "wait": _AGAIN_SECONDS})
-    return dg.SensorResult(run_requests=[dg.RunRequest(run_config=_QUIET_LOG)], cursor=cursor)
+    run = dg.RunRequest(run_config=_QUIET_LOG)
+    return paced(context, run, work, quiet_seconds=quiet_seconds, retry_seconds=_AGAIN_SECONDS)
 
 
 def _due(home: Home) -> tuple[str, float] | None:
     """A name for the work, and the seconds for which it must have stood."""
-    from vita_pipeline.coach.delivery.sending import is_owed
+    from vita_pipeline.coach.briefs.owing import owed_files
 
-    settings = load_settings(home)
-    today = settings.today()
-    if not (editions := edition_files(home, today)):
-        if not morning.is_brief_due(home, grace=_FOR_THE_SCHEDULE):
-            return None
-        wait = timedelta(minutes=settings.coach.wait_for_sleep_minutes)
-        return f"{today} {clock.now() >= morning.brief_time(home) + wait}", 0
-    if owed := [path.stem for path in editions if is_owed(home, path.stem)]:
-        return " ".join(owed), 0
-    if morning.is_brief_current(home):
+    if morning.is_brief_due(home, grace=_FOR_THE_SCHEDULE):
+        return f"{morning.brief_time(home)} {clock.now() >= morning.end_of_waiting(home)}", 0
+    if owed := owed_files(home):
+        return " ".join(path.stem for path in owed), 0
+    if not morning.has_brief(home) or morning.is_brief_current(home):
         return None
     pending = pending_work(home, wait_for_copies=True)
-    return (
-        None if pending.data or pending.training else (morning.brief_inputs(home), _QUIET_SECONDS)
-    )
+    is_settled = not (pending.data or pending.training)
+    return (morning.brief_inputs(home), _QUIET_SECONDS) if is_settled else None
 
 
 def _is_running(instance: dg.DagsterInstance) -> bool:

@@ -1,7 +1,7 @@
 """What keeps a sensor from starting a run too soon, or the same run for ever."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from time import time as _clock
 
 import dagster as dg
@@ -28,10 +28,6 @@ def is_running(context: dg.SensorEvaluationContext, *sensors: str) -> bool:
     return any(context.instance.get_runs_count(each) for each in filters)
 
 
-def seconds() -> float:
-    return _clock()
-
-
 def idle(reason: str) -> dg.SensorResult:
     return dg.SensorResult(skip_reason=reason, cursor="{}")
 
@@ -43,23 +39,32 @@ def request(
     *,
     quiet_seconds: float = 0,
 ) -> dg.SensorResult:
+    # The code location knows a new view only once it is loaded again.
+    repository = context.repository_def
+    known = {key.to_user_string() for key in repository.assets_defs_by_key} if repository else ()
+    if not (selected := [name for name in assets if name in known]):
+        return dg.SensorResult(skip_reason="The view registry has changed. Reload the definitions.")
+    run = dg.RunRequest(**run_arguments(selected, wait_for_copies=True))
+    return paced(context, run, work, quiet_seconds=quiet_seconds)
+
+
+def paced(
+    context: dg.SensorEvaluationContext,
+    run: dg.RunRequest,
+    work: str,
+    *,
+    quiet_seconds: float,
+    retry_seconds: Sequence[float] = _RETRY_SECONDS,
+) -> dg.SensorResult:
     """`work` is a digest of what is to do, which must have stood for `quiet_seconds`."""
     last, now = json.loads(context.cursor or "{}"), _clock()
     if last.get("work") != work:
         waiting_since = now if last.get("attempts", 1) else last["since"]
         last = {"work": work, "attempts": 0, "at": now, "since": waiting_since}
     attempts, waited = last["attempts"], abs(now - last["at"])
-    if attempts and waited < _RETRY_SECONDS[min(attempts, len(_RETRY_SECONDS)) - 1]:
+    if attempts and waited < retry_seconds[min(attempts, len(retry_seconds)) - 1]:
         return dg.SensorResult(skip_reason="The last run left this undone; it will be tried again.")
     if waited < quiet_seconds and abs(now - last["since"]) < _LONGEST_DEBOUNCE_SECONDS:
         return dg.SensorResult(skip_reason="More may change.", cursor=json.dumps(last))
-
-    # The code location knows a new view only once it is loaded again.
-    repository = context.repository_def
-    known = {key.to_user_string() for key in repository.assets_defs_by_key} if repository else ()
-    if not (selected := [name for name in assets if name in known]):
-        return dg.SensorResult(skip_reason="The view registry has changed. Reload the definitions.")
-    return dg.SensorResult(
-        run_requests=[dg.RunRequest(**run_arguments(selected, wait_for_copies=True))],
-        cursor=json.dumps({**last, "attempts": attempts + 1, "at": now}),
-    )
+    cursor = json.dumps({**last, "attempts": attempts + 1, "at": now})
+    return dg.SensorResult(run_requests=[run], cursor=cursor)

@@ -1,10 +1,15 @@
 """Training and recovery in a brief, its updates, and its files."""
 
 import json
+import shutil
 
-from tests.support.mornings import day, lifting, nights, start_lifter, text_of, write
+import pytest
+
+from tests.support.mornings import day, lifting, materialize, nights, start_lifter, text_of, write
 from tests.support.wearables import fill
 from vita_pipeline.coach.briefs import stages
+from vita_pipeline.coach.briefs.publishing import publish
+from vita_pipeline.coach.dialogue.replying import reply
 from vita_pipeline.provider.status import status_file
 
 
@@ -72,16 +77,53 @@ def test_a_part_that_fails_costs_that_part_alone(home, monkeypatch):
     home.settings_file.write_text(
         home.settings_file.read_text() + "[labs.intervals]\nnonsense = 5\n"
     )
-    text = stages.build_evidence(home) and write(home)[0].texts["full"]
+    text = write(home)[0].texts["full"]
     assert "missing its part on overdue labs" in text
     assert "nonsense" in text
     assert "Readiness is normal today." in text
 
 
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda home: home.markers_file.write_text("[oops"), "Nothing here could be checked"),
+        (lambda home: shutil.rmtree(home.cache / "store"), "The record is not built"),
+    ],
+)
+def test_it_comes_and_says_so_when_the_record_or_the_checker_is_out(home, damage, said):
+    start_lifter(home, nights(-40, 0))
+    damage(home)
+    materialize(home)
+    assert stages.check_verified(home) == 0
+    assert said in stages.load_verified(home).texts["full"]
+
+
+def test_a_damaged_edition_stops_no_later_one(home):
+    start_lifter(home, nights(-40, -1))
+    write(home)
+    (home.briefs / f"{day(0)}.json").write_text("{")
+    fill(home, nights(0, 0))
+    materialize(home)
+    published = publish(home)
+    assert [each.number for each in published.editions] == [1]
+    assert "is damaged" in published.problems[0]
+
+
+def test_words_that_may_be_medical_stay_at_home_at_less_detail(home, at):
+    start_lifter(home, nights(-40, 0))
+    home.training_log.write_text("Flag: ferritin is low\n")
+    reply(home, "only 20 minutes today, ferritin infusion after")
+    texts = write(home)[0].texts
+    with home.training_log.open("a") as log:
+        log.write("Ended: ferritin is low\n")
+    at(1)
+    for each in (texts, write(home)[0].texts):
+        assert ["ferritin" in each[detail] for detail in ("full", "training")] == [True, False]
+
+
 def test_the_check_stops_a_brief_that_the_record_has_overtaken(home):
     start_lifter(home, nights(-40, 0))
-    for stage in (stages.build_evidence, stages.build_draft, stages.build_verified):
-        stage(home)
+    materialize(home)
     staged = home.cache / "brief" / "verified.json"
     staged.write_text(staged.read_text().replace("slept 7 h 30", "slept 9 h 30"))
     assert stages.check_verified(home) == 1
@@ -106,6 +148,12 @@ def test_the_command(home, vita, at):
     assert "Deadlift" in first["text"]
     assert all(each["text"] in first["text"] for each in first["claims"])
     assert vita("brief", "--json").json == first
+    home.training_log.write_text(
+        log := home.training_log.read_text() + "Hold: deadlift at 200 lb\n"
+    )
+    assert materialize(home).number == 1
+    home.training_log.write_text(log.removesuffix("Hold: deadlift at 200 lb\n"))
+    assert "200 lb" not in vita("brief").out
     assert "supported     HRV was 60 ms" in vita("brief", "--claims").out
     at(1)
     assert vita("brief", "--date", "yesterday").out == first["text"] + "\n"

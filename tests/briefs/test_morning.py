@@ -14,10 +14,12 @@ from tests.support.mornings import day, nights, start_lifter, write
 from tests.support.pdfs import glucose_report
 from tests.support.views import record
 from tests.support.wearables import fill
-from vita_pipeline.coach.briefs.archive import load_day
+from vita_pipeline.coach.briefs import publishing
+from vita_pipeline.coach.briefs.archive import edition_files, load_day
 from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import clock
 from vita_pipeline.home.files import home_lock
+from vita_pipeline.ingest import scanning
 from vita_pipeline.lineage import morning
 from vita_pipeline.lineage.training import build_training, pending_training
 from vita_pipeline.provider.status import status_file
@@ -40,10 +42,10 @@ def phone(home, vita, tmp_path, at):
 
 @pytest.fixture
 def run(home):
-    def job(name):
+    def job(name, **options):
         definition = build_definitions(home, Progress()).resolve_job_def(name)
         with open_instance(home) as instance:
-            assert definition.execute_in_process(instance=instance).success
+            assert definition.execute_in_process(instance=instance, **options).success
 
     return job
 
@@ -96,7 +98,7 @@ def test_materializing_everything_sends_nothing_and_the_job_sends_once(home, pho
     assert "HRV was 77 ms" in sent.read_text()
     sent.unlink()
     run("morning_brief")
-    assert (phone(), len(load_day(home, day(0)))) == ([], 1)
+    assert (phone(), len(edition_files(home, day(0)))) == ([], 1)
     assert home.training_log.read_text().count(f"## {day(0)}") == 1
     with open_instance(home) as instance:
         events = [e for each in instance.get_runs() for e in instance.all_logs(each.run_id)]
@@ -158,9 +160,28 @@ def another_writer(home):
 
 def test_no_backfill_holds_it_up(home, drop, run, monkeypatch):
     start_lifter(home, nights(-40, 0))
+    monkeypatch.setattr(scanning, "_QUIET_SECONDS", 0)
     drop("unread.pdf", glucose_report())
     monkeypatch.setattr(morning, "LOCK_SECONDS", 0.01)
     with another_writer(home):
         run("morning_brief")
-    [brief] = load_day(home, day(0))
+    [brief], _ = load_day(home, day(0))
     assert "Readiness is normal today." in brief.texts["full"]
+    assert "Not read yet, and so not in this brief: 1 file." in brief.texts["training"]
+
+
+def test_an_update_that_is_owed_at_midnight_goes_and_brings_no_brief_forward(
+    home, phone, run, at, monkeypatch
+):
+    start_lifter(home, nights(-40, -1))
+    write(home)
+    fill(home, nights(0, 0))
+    at(0, "23:50")
+    with monkeypatch.context() as offline:
+        offline.setattr(publishing, "deliver", lambda home, message: [])
+        write(home)
+    assert len(phone()) == 1
+    at(1, "00:05")
+    run("morning_brief", tags={"dagster/sensor_name": brief_due.name})
+    assert "".join(path.read_text() for path in phone()).count("Update at 23:50") == 1
+    assert not morning.has_brief(home)

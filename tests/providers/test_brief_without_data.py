@@ -20,7 +20,7 @@ def test_12_after_a_429_the_brief_gives_the_datas_age_and_no_verdict(home, conne
         assert job.execute_in_process().success
         at((clock.now() + timedelta(minutes=10)).isoformat())
     assert len(garmin.requests) == 1
-    [brief] = load_day(home, MONDAY)
+    [brief], _ = load_day(home, MONDAY)
     recovery = brief.texts["full"].partition("\nRecovery\n")[2].partition("\n\n")[0]
     assert recovery == (
         "- There is no readiness verdict today. Your last HRV, resting heart rate and sleep on "

@@ -59,13 +59,18 @@ def start_lifter(home, *more):
     fill(home, lifting(-7, deadlift=240, bench=170), lifting(-4), *more)
 
 
+def materialize(home):
+    stages.build_evidence(home)
+    stages.build_draft(home)
+    return stages.build_verified(home)
+
+
 def write(home):
     """Today's editions, after one more go at the brief or an update."""
     sync_extractions(home)
     build_record(home)
     plan_week(home, load_settings(home).today())
-    for stage in (stages.build_evidence, stages.build_draft, stages.build_verified):
-        stage(home)
+    materialize(home)
     assert stages.check_verified(home) == 0
     published = publish(home)
     assert published.problems == []

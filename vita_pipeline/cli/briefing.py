@@ -40,12 +40,17 @@ def brief(
     except ValueError as error:
         raise typer.BadParameter(f"--date: {error}.") from None
     if wanted == today:
-        editions = _of_today(home, sync=sync)
+        editions, problems = _of_today(home, sync=sync)
     else:
         from vita_pipeline.coach.briefs.archive import load_day
 
-        if not (editions := load_day(home, wanted)):
+        editions, problems = load_day(home, wanted)
+        if not editions and not problems:
             raise VitaError(f"No brief was written on {wanted}. All of them are in {home.briefs}.")
+    if problems and not editions:
+        raise VitaError("\n".join(problems))
+    for problem in problems:
+        note(problem)
     text = "\n\n".join(each.texts["full"] for each in editions) or _EMPTY
     if options.as_json:
         print_json({"date": wanted, "text": text, **_details(editions)})
@@ -57,7 +62,7 @@ def brief(
             say(f"{each.verdict:12}  {each.text}" + f"\n{'':14}{each.reason}" * bool(each.reason))
 
 
-def _of_today(home: Home, *, sync: bool) -> list["Edition"]:
+def _of_today(home: Home, *, sync: bool) -> tuple[list["Edition"], list[str]]:
     from vita_pipeline.runner.briefing import todays_brief
 
     if sync:
@@ -66,9 +71,7 @@ def _of_today(home: Home, *, sync: bool) -> list["Edition"]:
         with suppress(VitaError):  # the brief says so
             fetch(home)
     published = todays_brief(home)
-    for problem in published.problems:
-        note(problem)
-    return published.editions
+    return published.editions, published.problems
 
 
 def _details(editions: Sequence["Edition"]) -> dict[str, object]:

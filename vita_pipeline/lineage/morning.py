@@ -1,7 +1,7 @@
 """When a brief or an update is due, and what is built before it. Nothing here loads Dagster."""
 
 from collections.abc import Callable, Collection
-from datetime import date, datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from vita_pipeline.coach.briefs.archive import edition_files
 from vita_pipeline.home import Home, VitaError, clock
@@ -21,6 +21,7 @@ Build = Callable[[Collection[str]], object]
 # Our choices.
 LOCK_SECONDS = 20.0
 _SLEEP_IS_A_HABIT = timedelta(days=3)
+_WAITS_UNTIL = time(23)  # at the latest, so that a late brief still has its day
 _STAMP = "brief"
 
 
@@ -36,6 +37,12 @@ def brief_time(home: Home) -> datetime:
     return settings.due_at(settings.today(), settings.coach.brief_at)
 
 
+def end_of_waiting(home: Home) -> datetime:
+    settings = load_settings(home)
+    wait = timedelta(minutes=settings.coach.wait_for_sleep_minutes)
+    return min(brief_time(home) + wait, settings.due_at(settings.today(), _WAITS_UNTIL))
+
+
 def has_brief(home: Home) -> bool:
     return bool(edition_files(home, load_settings(home).today()))
 
@@ -48,9 +55,7 @@ def is_waiting_for_sleep(home: Home) -> bool:
     """Only while a night is to be expected, and a provider that works could still bring it."""
     from vita_pipeline.measures import daily
 
-    settings = load_settings(home)
-    today, wait = settings.today(), timedelta(minutes=settings.coach.wait_for_sleep_minutes)
-    ends = min(brief_time(home) + wait, settings.due_at(today, datetime.max.time()) - wait / 2)
+    today, ends = load_settings(home).today(), end_of_waiting(home)
     states = {each.state for each in load_status(home) if each.provider not in NEVER_SYNCED}
     if clock.now() >= ends or not states & {"connected", "failing"} or not current_generation(home):
         return False
@@ -58,36 +63,34 @@ def is_waiting_for_sleep(home: Home) -> bool:
     return night is not None and timedelta() < today - night.date <= _SLEEP_IS_A_HABIT
 
 
-def catch_up(home: Home, build: Build, *, with_documents: bool) -> bool:
-    """Build what a brief rests on, without waiting for a backfill. False if some is left."""
+def catch_up(home: Home, build: Build, *, with_documents: bool) -> None:
+    """Build what a brief rests on, without waiting for a backfill."""
     pending = pending_work(home, wait_for_copies=not with_documents)
     reads_documents = with_documents and len(pending.files.tasks) <= FEW_FILES
     left = () if reads_documents else (SOURCES, EXTRACTIONS)
     if not pending.assets:
-        return True
+        return
     with home_lock_within(home, LOCK_SECONDS) as is_locked:
         if not is_locked:
-            return False
+            return
         for _ in range(2):  # a file is known only once it is read, and may dirty more views
             assets = [*pending.data, *pending.training, *map(view_asset, pending.views)]
             build([name for name in assets if name not in left])
             pending = pending_work(home, wait_for_copies=not with_documents)
             if not (pending.training or pending.views) or pending.data:
                 break
-    return not pending.tasks
 
 
 def brief_inputs(home: Home) -> str:
     """Changes whenever an update may be due."""
     settings, generation = load_settings(home), current_generation(home)
-    today: date = settings.today()
     try:
         ledger: object = ledger_position(home)
     except VitaError as error:
         ledger = error
     files = [home.training_log, *sorted(home.training.rglob("*.toml"))]
     return fingerprint(
-        today,
+        settings.today(),
         generation and (generation.documents, generation.exports),
         ledger,
         [(each.provider, each.state) for each in load_status(home)],

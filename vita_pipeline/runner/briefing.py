@@ -3,10 +3,9 @@
 from collections.abc import Collection
 
 from vita_pipeline.coach.briefs.publishing import Published, publish
+from vita_pipeline.coach.briefs.stages import build_evidence
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.lineage import morning
-
-_LEFT = "Some files are still to be read, so the brief rests on the record as it stands."
 
 
 def todays_brief(home: Home) -> Published:
@@ -19,13 +18,15 @@ def todays_brief(home: Home) -> Published:
         materialize(home, assets, Progress(), with_summaries=False)
 
     try:
-        problems = [] if morning.catch_up(home.required(), build, with_documents=True) else [_LEFT]
+        problems = []
+        morning.catch_up(home.required(), build, with_documents=True)
     except VitaError as error:
         problems = [str(error)]
     if not morning.has_anything(home):
         return Published([], problems)
     inputs = morning.brief_inputs(home)
-    if not morning.is_brief_current(home) and _has_something_to_say(home):
+    # Gathering also takes away what an earlier run left staged, if that has lost its cause.
+    if not morning.has_brief(home) or build_evidence(home):
         try:
             build(morning.BRIEF_ASSETS)
         except VitaError:  # as when the record changed between the draft and its check
@@ -33,9 +34,3 @@ def todays_brief(home: Home) -> Published:
     published = publish(home)
     morning.mark_brief(home, inputs)
     return Published(published.editions, [*problems, *published.problems])
-
-
-def _has_something_to_say(home: Home) -> bool:
-    from vita_pipeline.coach.briefs.evidence import gather
-
-    return not morning.has_brief(home) or gather(home) is not None

@@ -25,8 +25,15 @@ def next_number(home: Home, day: date) -> int:
     return max((number + 1 for (_, number), _ in _files(home, f"{day}*.json")), default=0)
 
 
-def load_day(home: Home, day: date) -> list[Edition]:
-    return [_load(path) for path in edition_files(home, day)]
+def load_day(home: Home, day: date) -> tuple[list[Edition], list[str]]:
+    """Those that can be read, and what is wrong with any other."""
+    editions, problems = [], []
+    for path in edition_files(home, day):
+        try:
+            editions.append(load_edition(path))
+        except DamagedEditionError as error:
+            problems.append(str(error))
+    return editions, problems
 
 
 def load_last(home: Home, day: date) -> Edition | None:
@@ -34,7 +41,7 @@ def load_last(home: Home, day: date) -> Edition | None:
     for (own, _), path in reversed(_files(home, "*.json")):
         if own <= str(day):
             try:
-                return _load(path)
+                return load_edition(path)
             except DamagedEditionError:
                 continue
     return None
@@ -58,7 +65,7 @@ def _files(home: Home, pattern: str) -> list[tuple[tuple[str, int], Path]]:
     return sorted(((name[1], int(name[2] or 0)), path) for name, path in named if name)
 
 
-def _load(path: Path) -> Edition:
+def load_edition(path: Path) -> Edition:
     try:
         stored = json.loads(path.read_bytes())
         refuse_newer(path, stored["version"], known=VERSION)
@@ -66,5 +73,5 @@ def _load(path: Path) -> Edition:
     except (ValueError, KeyError, TypeError):
         raise DamagedEditionError(
             f"{path} is damaged. Its text is in the day's .md file beside it. Restore it from "
-            "the home's git, or delete it to have it written again."
+            "the home's git."
         ) from None

@@ -12,7 +12,7 @@ from vita_pipeline.coach.briefs.choosing import choose, fold, now_told
 from vita_pipeline.coach.briefs.items import labs, recovery, training, upkeep
 from vita_pipeline.coach.briefs.items.memory import memory_items
 from vita_pipeline.coach.briefs.model import Item, Stated, Told
-from vita_pipeline.coach.briefs.results import retractions
+from vita_pipeline.coach.briefs.results import retraction_key, retractions
 from vita_pipeline.coach.memory.recalling import recall
 from vita_pipeline.coach.memory.remembered import Remembered
 from vita_pipeline.home import Home
@@ -45,14 +45,13 @@ def gather(home: Home) -> Evidence | None:
         if has_record := current_generation(home) is not None:
             stack.enter_context(connect(home))  # held open, so that each query need not open it
         series = cache(lambda: load_series(home))
-        retracted = list(retractions(home, series(), stated)) if has_record and stated else []
         remembered = recall(home, today)
-        parts = _of_the_record(home, settings, series) if has_record else {}
+        parts = _of_the_record(home, settings, series, stated) if has_record else {}
         parts |= _of_the_home(home, settings, remembered)
-        items = [item for _, item in retracted]
-        items += (item for name, part in parts.items() for item in _safely(name, part))
+        items = [item for name, part in parts.items() for item in _safely(name, part)]
     said = choose(items, told, today, is_update=number > 0)
-    restated = {fact for _, item in retracted for fact in item.rests_on}
+    retracted = {each.key: each for each in said if each.section == "retracted"}
+    restated = {fact for item in retracted.values() for fact in item.rests_on}
     shown = [
         each for each in said if each.lines and not (each.name and each.rests_on[0] in restated)
     ]
@@ -63,7 +62,7 @@ def gather(home: Home) -> Evidence | None:
         number=number,
         items=fold(shown),
         told=now_told(told, items, said, today),
-        stated=[each for each in stated if all(each is not gone for gone, _ in retracted)],
+        stated=[each for each in stated if retraction_key(each) not in retracted],
         remembered=remembered,
         decisions=list(dict.fromkeys(name for each in said for name in each.decisions)),
     )
@@ -72,9 +71,12 @@ def gather(home: Home) -> Evidence | None:
 _Parts = dict[str, Callable[[], Iterable[Item]]]
 
 
-def _of_the_record(home: Home, settings: Settings, series: Callable[[], list[Series]]) -> _Parts:
+def _of_the_record(
+    home: Home, settings: Settings, series: Callable[[], list[Series]], stated: list[Stated]
+) -> _Parts:
     person, today = settings.person, settings.today()
     return {
+        "corrections": lambda: retractions(home, series(), stated),
         "critical results": lambda: labs.critical_items(home, series(), today),
         "recovery": lambda: recovery.recovery_items(home, person, today),
         "labs": lambda: labs.lab_items(series(), today),
@@ -95,6 +97,7 @@ def _of_the_home(home: Home, settings: Settings, remembered: Remembered) -> _Par
         "the training log": lambda: memory_items(remembered),
         "commitments": lambda: training.promise_items(home, today),
         "decisions": lambda: upkeep.decision_items(home, today),
+        "unread files": lambda: upkeep.unread_items(home),
         "connections": lambda: upkeep.connection_items(home, today),
     }
 

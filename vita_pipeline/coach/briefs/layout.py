@@ -25,8 +25,7 @@ _TITLES: dict[Section, str] = {
 
 def is_left_to_model(item: Item) -> bool:
     """Results, prescriptions and whatever needs the person are always in code's words."""
-    is_prose = item.section in ("changed", "recovery", "training", "memory")
-    return is_prose and not item.is_medical and not item.is_fixed
+    return bool(item.cues or item.note) and not item.is_medical
 
 
 def in_order(items: Sequence[Item]) -> list[Item]:
@@ -45,7 +44,10 @@ def as_markdown(title: str, items: Sequence[Item]) -> str:
 def _render(title: str, items: Sequence[Item], write: Callable[[str, int], str]) -> str:
     blocks = [write(title, 1)]
     for section, own in groupby(in_order(items), key=lambda each: each.section):
-        heading, lines = _TITLES[section], [write(e, 0) for item in own for e in item.lines]
+        heading, lines = (
+            _TITLES[section],
+            [write(" ".join(e.split()), 0) for item in own for e in item.lines],
+        )
         if heading and section != "coach":
             lines = [f"- {line}" for line in lines]
         blocks.append("\n".join([write(heading, 2), *lines]) if heading else "\n\n".join(lines))

@@ -28,8 +28,8 @@ class Item(BaseModel):
     weight: int = 0  # as news, the weightiest leads; 0 stays in its section
     is_worth_an_update: bool = False
     is_medical: bool = False  # it leaves the machine at full detail only
-    is_fixed: bool = False  # no model's text takes its place
-    cue: str = ""  # nor one that lacks this word
+    cues: list[str] = []  # a model's text that has these words takes its place,
+    note: str = ""  # as does one that keeps to this note of the log
     decisions: list[str] = []  # ids that wait for the person
     name: str = ""  # a marker's, for when there are too many to give each a line
     rests_on: list[str] = []  # see `results.py`

@@ -6,6 +6,7 @@ from datetime import date
 from vita_pipeline.claims.manifest import Manifest, Read
 from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.briefs.model import Item, Stated
+from vita_pipeline.coach.memory.noting import quoted
 from vita_pipeline.home import Home
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.store import query
@@ -36,27 +37,26 @@ def describe_result(series: Series, point: Point) -> str:
     return f"{series.name} was {series.amount(point)} on {point.date}{side}."
 
 
+def retraction_key(stated: Stated) -> str:
+    return f"retracted:{fingerprint(stated.text, stated.on)}"
+
+
 def retractions(
     home: Home, everything: Sequence[Series], stated: Sequence[Stated]
-) -> Iterator[tuple[Stated, Item]]:
+) -> Iterator[Item]:
     facts = _facts(home, everything) if stated else set()
     by_key = {_key(series): series for series in everything}
     for each in stated:
         if gone := [fact for fact in each.rests_on if fact not in facts]:
-            now = dict.fromkeys(text for fact in gone for text in _instead(fact, by_key))
-            quoted = each.text.replace("“", "‘").replace("”", "’")
-            line = f"Retracted from the brief of {each.on}, after a correction: “{quoted}”"
-            points = (point for fact in gone for point in _points(fact, by_key))
-            yield (
-                each,
-                Item(
-                    key=f"retracted:{fingerprint(each.text, each.on)}",
-                    section="retracted",
-                    lines=[line, *filter(None, [" ".join(now)])],
-                    is_worth_an_update=True,
-                    is_medical=True,
-                    rests_on=[result_fact(*point) for point in points],
-                ),
+            now = " ".join(dict.fromkeys(text for fact in gone for text in _instead(fact, by_key)))
+            line = f"Retracted from the brief of {each.on}, after a correction: {quoted(each.text)}"
+            yield Item(
+                key=retraction_key(each),
+                section="retracted",
+                lines=[line, now] if now else [line],
+                is_worth_an_update=True,
+                is_medical=True,
+                rests_on=[result_fact(*point) for fact in gone for point in _points(fact, by_key)],
             )
 
 

@@ -53,7 +53,8 @@ def build_verified(home: Home) -> Edition | None:
         made = evidence and _load(_file(home, "draft"), _inputs(home, evidence), Draft)
         if not evidence or not made:
             return None
-        edition = verify(home, evidence, made)
+        # Made afresh unless a model wrote it, whose second pass would be paid for again.
+        edition = (made.body and load_verified(home)) or verify(home, evidence, made)
         _save(_file(home, "verified"), _inputs(home, evidence), edition)
         return edition
 
@@ -76,11 +77,8 @@ def load_verified(home: Home) -> Edition | None:
 def _evidence(home: Home) -> Evidence | None:
     """None once its edition is stored, or its day is over."""
     evidence, today = _load(_file(home, "evidence"), "", Evidence), load_settings(home).today()
-    is_next = evidence and (evidence.date, evidence.number) == (
-        today,
-        archive.next_number(home, today),
-    )
-    return evidence if is_next else None
+    next_one = today, archive.next_number(home, today)
+    return evidence if evidence and (evidence.date, evidence.number) == next_one else None
 
 
 def _inputs(home: Home, evidence: Evidence) -> str:

@@ -1,6 +1,7 @@
 """From a draft to an edition: each sentence is checked, whoever wrote it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 
 from vita_pipeline.claims.amending import amend
@@ -12,11 +13,12 @@ from vita_pipeline.coach.briefs.drafting import Draft, rules_read
 from vita_pipeline.coach.briefs.evidence import Evidence
 from vita_pipeline.coach.briefs.model import Edition, Item, Section, Stated
 from vita_pipeline.coach.briefs.model_text import Body, settle_body
-from vita_pipeline.home import Home, clock
+from vita_pipeline.coach.memory.noting import quoted
+from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import Mode, load_settings
 from vita_pipeline.measures.wording import counted
 
-_NO_CLAIM_HELD = "The model's text had no claim that the record supports."
+_DID_NOT_HOLD = "The record did not bear out the model's text."
 _WRITERS: dict[Mode, str] = {
     "agent": "the model, in agent mode",
     "pipeline": "the model, in pipeline mode",
@@ -25,17 +27,38 @@ _WRITERS: dict[Mode, str] = {
 
 
 def verify(home: Home, evidence: Evidence, draft: Draft) -> Edition:
-    manifest, today, written_at = draft.manifest.model_copy(deep=True), evidence.date, clock.now()
+    """The rules write it after all if the model's text cannot be made to hold."""
+    manifest = draft.manifest.model_copy(deep=True)
     manifest.add(rules_read(evidence))
-    mode, fell_back = draft.mode, list(draft.fell_back)
-    body = settle_body(home, evidence, draft, manifest) if draft.body else None
-    if body and not body.is_usable:
-        mode, body, fell_back = "rules", None, [*fell_back, _NO_CLAIM_HELD]
+    if not draft.body:
+        return _edition(home, evidence, manifest, draft.fell_back)
+    with suppress(VitaError):  # the rules' edition names what keeps the checker from working
+        body = settle_body(home, evidence, draft, manifest)
+        edition = _edition(home, evidence, manifest, draft.fell_back, draft.mode, body)
+        if body.is_usable and not count_faults(home, edition):
+            return edition
+    return _edition(home, evidence, manifest, [*draft.fell_back, _DID_NOT_HOLD])
+
+
+def _edition(
+    home: Home,
+    evidence: Evidence,
+    manifest: Manifest,
+    fell_back: list[str],
+    mode: Mode = "rules",
+    body: Body | None = None,
+) -> Edition:
+    today, written_at = evidence.date, clock.now()
     title = f"{today:%A} {today.day} {today:%B %Y}"
     if evidence.number:
         title = f"Update at {load_settings(home).local(written_at):%H:%M}"
     own = [each for each in evidence.items if not (body and _is_covered(each, body))]
-    items, checked = _check_items(home, title, own, today, manifest)
+    try:
+        (items, checked), is_checked = _check_items(home, title, own, today, manifest), True
+    except VitaError as error:
+        line = f"Nothing here could be checked: {quoted(str(error))}"
+        own.append(Item(key="unchecked", section="stale", lines=[line], is_medical=True))
+        items, checked, is_checked = own, [], False
     stated = [Stated(text=e.lines[-1], on=today, rests_on=e.rests_on) for e in items if e.rests_on]
     withheld = body.withheld if body else []
     # A model's text may speak of anything, so at less than full detail the rules' own goes out.
@@ -46,7 +69,11 @@ def verify(home: Home, evidence: Evidence, draft: Draft) -> Edition:
         checked += body.claims
         stated += body.stated
         advice += [each.text for each in body.claims if each.verdict != "unchecked"]
-    items.append(_footer(mode, fell_back, len(withheld), is_update=evidence.number > 0))
+    writer = f"Written by {_WRITERS[mode]}{', and checked against your record' * is_checked}."
+    footer = [writer] * (not evidence.number)
+    footer += [f"Corrected or withheld: {counted(len(withheld), 'sentence')}."] * bool(withheld)
+    if said := " ".join([*footer, *fell_back]):
+        items.append(Item(key="footer", section="footer", lines=[said]))
     text = layout.as_text(title, items)
     return Edition(
         date=today,
@@ -75,12 +102,15 @@ def count_faults(home: Home, edition: Edition) -> int:
     """Claims that it gives as supported, and that the record as it is now contradicts."""
     manifest, text = edition.manifest.model_copy(deep=True), edition.texts["full"]
     claimed = {each.text for each in edition.claims if each.verdict == "supported"}
-    checked = check_prose(home, text, edition.date, manifest)
+    checked = check_prose(home, text, edition.date, manifest) if claimed else []
     return sum(each.verdict == "contradicted" and each.text in claimed for each in checked)
 
 
 def _is_covered(item: Item, body: Body) -> bool:
-    return layout.is_left_to_model(item) and item.cue in " ".join(body.lines).lower()
+    if item.note:
+        return layout.is_left_to_model(item) and item.note not in body.dropped
+    said = " ".join(body.lines).casefold()
+    return layout.is_left_to_model(item) and all(cue.casefold() in said for cue in item.cues)
 
 
 def _check_items(
@@ -93,7 +123,7 @@ def _check_items(
     settled, claims, start = list[Item](), list[Checked](), len(title)
     for item in items:
         lines = []
-        for line in item.lines:
+        for line in (" ".join(each.split()) for each in item.lines):
             start = text.index(line, start)
             own = [
                 _of_the_rules(e, item).model_copy(
@@ -112,7 +142,7 @@ def _check_items(
 def _of_the_rules(checked: Checked, item: Item) -> Checked:
     """Code computed it, so where the checker disagrees, the checker may have misread it.
 
-    That must hide no warning, hold or prescription: so it is only marked.
+    That must hide no warning, hold or prescription, so it is only marked.
     """
     if checked.verdict in ("supported", "no-claim"):
         return checked
@@ -129,14 +159,6 @@ def _placed(checked: Sequence[Checked], text: str) -> list[Checked]:
         place = {"text": said, "start": start, "end": start + len(said)}
         placed.append(each.model_copy(update=place))
     return sorted(placed, key=lambda each: each.start)
-
-
-def _footer(mode: Mode, fell_back: Sequence[str], withheld: int, *, is_update: bool) -> Item:
-    parts = [f"Written by {_WRITERS[mode]}, and checked against your record."] * (not is_update)
-    parts += [f"Corrected or withheld: {counted(withheld, 'sentence')}."] * bool(withheld)
-    return Item(
-        key="footer", section="footer", lines=[*filter(None, [" ".join([*parts, *fell_back])])]
-    )
 
 
 def _at_less_detail(title: str, training: Sequence[Item], evidence: Evidence) -> str:

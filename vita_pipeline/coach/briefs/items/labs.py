@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from textwrap import shorten
 
 from vita_pipeline.coach.briefs.model import Item
 from vita_pipeline.coach.briefs.results import (
@@ -11,6 +10,7 @@ from vita_pipeline.coach.briefs.results import (
     describe_result,
     result_fact,
 )
+from vita_pipeline.coach.memory.noting import quoted
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Person, Settings
 from vita_pipeline.measures.wording import counted, dated
@@ -34,7 +34,6 @@ _SCANNED = {
     "bia_total_body_fat_pct": "Body fat by bioimpedance",
     "vo2_max": "VO2 max",
 }
-_LONGEST_IMPRESSION = 200  # characters
 
 
 def critical_items(home: Home, everything: Sequence[Series], today: date) -> Iterator[Item]:
@@ -43,10 +42,10 @@ def critical_items(home: Home, everything: Sequence[Series], today: date) -> Ite
         leads = age <= _CRITICAL_LEADS
         own = (s for s in everything if s.name == result.marker and s.latest.date == result.date)
         yield Item(
-            key=f"critical:{result.marker}",
+            key=f"critical:{result.marker}:{result.date}",
             section="critical" if leads else "labs",
             lines=[result.notice],
-            state=f"{result.date} {result.printed}",
+            state=result.printed,
             every_days=1 if age <= _CRITICAL_DAILY else 7 if leads else _REMINDER,
             is_worth_an_update=leads,
             is_medical=True,
@@ -166,12 +165,11 @@ def _scanned(series: Series, point: Point, person: Person) -> str:
 def imaging_items(home: Home, today: date) -> Iterator[Item]:
     for filed in load_studies(home):
         if filed.date and _is_news(filed.date, today):
-            impression = shorten(filed.study.impression or "", _LONGEST_IMPRESSION, placeholder="…")
-            words = f": “{impression}”" if impression else "."
+            words = f": {quoted(filed.study.impression)}" if filed.study.impression else "."
             yield Item(
                 key=f"imaging:{filed.date}:{filed.name}",
                 section="labs",
-                lines=[f"The report “{filed.name}” of {filed.date} is in{words}"],
+                lines=[f"The report {quoted(filed.name)} of {filed.date} is in{words}"],
                 every_days=None,
                 weight=70,
                 is_worth_an_update=True,

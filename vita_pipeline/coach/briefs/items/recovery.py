@@ -41,7 +41,7 @@ def recovery_items(home: Home, person: Person, today: date) -> Iterator[Item]:
             lines=lines,
             state=state,
             is_worth_an_update=True,
-            cue="baseline",
+            cues=["baseline"],
         )
 
 
@@ -56,7 +56,6 @@ def _too_old(old: dict[str, date], today: date, *, has_verdict: bool, is_given_u
         section="recovery",
         lines=[" ".join(lines)],
         every_days=28 if is_given_up else 1,
-        is_fixed=True,
     )
 
 
@@ -72,8 +71,7 @@ def _readiness(recovery: Recovery) -> Item:
         state=verdict or "",
         weight={"low": 90, "reduced": 75, "normal": 10}[verdict] if verdict else 0,
         is_worth_an_update=bool(verdict),
-        is_fixed=not verdict,
-        cue="readiness" * (verdict != "normal"),
+        cues=["readiness", verdict] if verdict else [],
     )
 
 

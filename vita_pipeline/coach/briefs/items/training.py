@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
 from vita_pipeline.coach.briefs.model import Item
+from vita_pipeline.coach.memory.noting import quoted
 from vita_pipeline.home import Home
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.home.settings import Person
@@ -19,6 +20,7 @@ from vita_pipeline.measures.wording import ago
 from vita_pipeline.training.gate.standing import describe_standing
 from vita_pipeline.training.gate.wording import describe_workout
 from vita_pipeline.training.model import Planned
+from vita_pipeline.training.planning.taken import PLANNER
 from vita_pipeline.training.planning.week import NO_PROGRAMME
 from vita_pipeline.training.sessions.card import Card
 from vita_pipeline.training.sessions.listing import load_listed
@@ -58,8 +60,9 @@ def _today(
         is_verified = decision.state == "verified"
         standing = "accepted and verified" if is_verified else describe_standing(decision)
         lines = [f"{plan.workout.name} ({plan.id}) is {standing}."]
+        is_planners = decision.history[0].by == PLANNER
         if plan is [each for each in plans if each.workout.sport == sport][-1]:
-            reasons = decision.proposal.reason.splitlines()
+            reasons = decision.proposal.reason.splitlines() * is_planners
             steps = _prescription(plan, reasons, person)
             lines = [" ".join(filter(None, [*lines, *reasons])), *steps]
         yield Item(
@@ -69,6 +72,9 @@ def _today(
             is_worth_an_update=True,
             decisions=[decision.id] * (decision.state == "proposed"),
         )
+        if not is_planners:  # the person's words or a model's, which may speak of anything
+            why = " ".join(decision.proposal.reason.split())
+            yield Item(key=f"why:{decision.id}", section="today", lines=[why], is_medical=True)
     later = [each for each in sessions if each.match.date > today]
     if later and not plans:
         first = later[0]
@@ -121,6 +127,7 @@ def _review(card: Card, today: date) -> Item:
         every_days=None,
         weight=40 if card.records else 20,
         is_worth_an_update=bool(card.activities),
+        cues=[card.name, *["record"] * bool(card.records)],
     )
 
 
@@ -131,11 +138,11 @@ def week_items(home: Home, person: Person, today: date) -> Iterator[Item]:
     sessions = load_sessions(home, today - _WEEK, today - _DAY)
     if sessions:
         line = f"Last week: {describe_sessions(sessions, person)}."
-        yield Item(key="week", section="training", lines=[line])
+        yield Item(key="week", section="training", lines=[line], cues=["last week"])
     for goal in (each for each in load_goals(home).entries if each.main):
         progress = goals.measure_goal(home, goal, today)
         figures = "" if goal.times else progress.summary  # a habit's week has only begun
-        line = f"Your main goal, “{goal.title}”: {progress.status}. {figures}".strip()
+        line = f"Your main goal, {quoted(goal.title)}: {progress.status}. {figures}".strip()
         yield Item(key="goal", section="training", lines=[line], is_medical=True)
 
 
@@ -145,7 +152,7 @@ def promise_items(home: Home, today: date) -> Iterator[Item]:
             yield Item(
                 key=f"promise:{fingerprint(each.text, each.due)}",
                 section="memory",
-                lines=[f"{goals.describe_due(each, today)}: “{' '.join(each.text.split())}”"],
+                lines=[f"{goals.describe_due(each, today)}: {quoted(each.text)}"],
                 every_days=7,
                 is_medical=True,  # the person's own words may be
             )

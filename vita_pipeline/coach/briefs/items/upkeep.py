@@ -6,11 +6,14 @@ from datetime import date
 from vita_pipeline.coach.briefs.model import Item
 from vita_pipeline.coach.delivery.standing import problems
 from vita_pipeline.home import Home, clock
+from vita_pipeline.imports.survey import survey_exports
+from vita_pipeline.ingest.survey import survey
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.measures.wording import counted, dated
 from vita_pipeline.provider.status import TITLES, load_status
 from vita_pipeline.store import query
+from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.gate.calendar import is_overdue
 from vita_pipeline.training.gate.standing import describe_standing, named
 from vita_pipeline.trends.markdown import listed
@@ -69,6 +72,20 @@ def age_items(home: Home, today: date) -> Iterator[Item]:
                 state=str(age.newest),
                 every_days=_REMINDED_DAYS[kind],
             )
+
+
+def unread_items(home: Home) -> Iterator[Item]:
+    """A brief does not wait for a backfill, so it says what it goes without."""
+    reports, exports = (
+        survey(home, wait_for_copies=True),
+        survey_exports(home, wait_for_copies=True),
+    )
+    if count := len(reports.tasks) + len(exports.tasks):
+        line = f"Not read yet, and so not in this brief: {counted(count, 'file')}."
+        yield Item(key="unread", section="stale", lines=[line])
+    elif current_generation(home) is None and (reports.manifest or exports.imports):
+        line = "The record is not built, so this brief has no results or recovery."
+        yield Item(key="unread", section="alerts", lines=[f"{line} Run `vita update-trends`."])
 
 
 def connection_items(home: Home, today: date) -> Iterator[Item]:

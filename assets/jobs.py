@@ -48,13 +48,13 @@ def run_arguments(
     }
 
 
-def sync_and_log(home: Home) -> bool:
+def sync_and_log(home: Home, *, patience_seconds: float = 0) -> bool:
     """Whether every provider was read."""
     from vita_pipeline.provider.sync import sync
 
     has_failed = True
     try:
-        has_failed = sync(home).has_failed
+        has_failed = sync(home, patience_seconds=patience_seconds).has_failed
     finally:
         log_job(home, SYNC, has_failed=has_failed)
     return not has_failed

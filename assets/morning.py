@@ -18,7 +18,7 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
 
     def builder(context: dg.OpExecutionContext) -> Callable[[Collection[str]], bool]:
         def build(assets: Collection[str]) -> bool:
-            arguments = run_arguments(assets, wait_for_copies=True, with_summaries=False)
+            arguments = run_arguments(assets, wait_for_copies=False, with_summaries=False)
             run = update_job().execute_in_process(
                 instance=context.instance, raise_on_error=False, **arguments
             )
@@ -31,7 +31,7 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
         """A sync that fails is in the brief, and does not stop it."""
         try:
             if not morning.has_brief(home) and not _is_early(context, home):
-                sync_and_log(home)
+                sync_and_log(home, patience_seconds=morning.SYNC_SECONDS)
         except VitaError:
             context.log.warning("The sync failed. `vita sync` gives the cause.")
 

@@ -19,7 +19,6 @@ from vita_pipeline.coach.briefs.archive import edition_files, load_day
 from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import clock
 from vita_pipeline.home.files import home_lock
-from vita_pipeline.ingest import scanning
 from vita_pipeline.lineage import morning
 from vita_pipeline.lineage.training import build_training, pending_training
 from vita_pipeline.provider.status import status_file
@@ -160,7 +159,6 @@ def another_writer(home):
 
 def test_no_backfill_holds_it_up(home, drop, run, monkeypatch):
     start_lifter(home, nights(-40, 0))
-    monkeypatch.setattr(scanning, "_QUIET_SECONDS", 0)
     drop("unread.pdf", glucose_report())
     monkeypatch.setattr(morning, "LOCK_SECONDS", 0.01)
     with another_writer(home):

@@ -107,6 +107,32 @@ def test_a_removed_report_takes_its_critical_result_back_the_same_day(home, draw
     assert text_of(home).startswith("Update at 13:30\n\nCorrection\n- Retracted")
 
 
+def test_a_sentence_said_on_many_days_is_retracted_once_and_so_is_a_count(home, draw, at):
+    draw(-1, POTASSIUM, ldl(90))
+    for offset in range(3):
+        at(offset)
+        write(home)
+    draw(-1, row("Potassium", "4.4", "mmol/L", "3.5-5.2"), ldl(90))
+    text = text_of(home)
+    assert (text.count("Retracted"), text.count("Potassium was 4.4")) == (2, 1)
+    assert "2 results, 1 out of range.”" in text
+
+
+def test_overdue_names_the_tests_where_others_of_the_panel_are_recent(home, draw):
+    draw(-400, ldl(90), row("Apolipoprotein B", "80", "mg/dL", "0-90"))
+    draw(-100, ldl(90))
+    assert "not tested since 2025-04-13 (400 days ago): Apolipoprotein B." in text_of(home)
+
+
+def test_the_last_draw_speaks_however_old_and_one_after_today_does_not(home, draw, at):
+    draw(-600, ldl(160))
+    draw(30, ldl(190))
+    text = text_of(home)
+    assert ("LDL Cholesterol was 160" in text, "190" in text) == (True, False)
+    at(1)
+    assert "Nothing is new" in text_of(home)
+
+
 def test_a_later_result_retracts_nothing(home, draw, at):
     draw(-3, ldl(160), POTASSIUM)
     write(home)

@@ -66,10 +66,11 @@ def _of_today(home: Home, *, sync: bool) -> tuple[list["Edition"], list[str]]:
     from vita_pipeline.runner.briefing import todays_brief
 
     if sync:
+        from vita_pipeline.lineage.morning import SYNC_SECONDS
         from vita_pipeline.provider.sync import sync as fetch
 
         with suppress(VitaError):  # the brief says so
-            fetch(home)
+            fetch(home, patience_seconds=SYNC_SECONDS)
     published = todays_brief(home)
     return published.editions, published.problems
 

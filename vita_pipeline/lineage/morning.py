@@ -20,6 +20,7 @@ Build = Callable[[Collection[str]], object]
 
 # Our choices.
 LOCK_SECONDS = 20.0
+SYNC_SECONDS = 60.0  # for one that is running, as the hourly one may be
 _SLEEP_IS_A_HABIT = timedelta(days=3)
 _WAITS_UNTIL = time(23)  # at the latest, so that a late brief still has its day
 _STAMP = "brief"
@@ -65,7 +66,7 @@ def is_waiting_for_sleep(home: Home) -> bool:
 
 def catch_up(home: Home, build: Build, *, with_documents: bool) -> None:
     """Build what a brief rests on, without waiting for a backfill."""
-    pending = pending_work(home, wait_for_copies=not with_documents)
+    pending = pending_work(home)  # it waits for no copy, as a sync has only just written
     reads_documents = with_documents and len(pending.files.tasks) <= FEW_FILES
     left = () if reads_documents else (SOURCES, EXTRACTIONS)
     if not pending.assets:
@@ -76,7 +77,7 @@ def catch_up(home: Home, build: Build, *, with_documents: bool) -> None:
         for _ in range(2):  # a file is known only once it is read, and may dirty more views
             assets = [*pending.data, *pending.training, *map(view_asset, pending.views)]
             build([name for name in assets if name not in left])
-            pending = pending_work(home, wait_for_copies=not with_documents)
+            pending = pending_work(home)
             if not (pending.training or pending.views) or pending.data:
                 break
 

@@ -66,17 +66,21 @@ def sync(
     only: str | None = None,
     since: date | None = None,
     by_hand: bool = False,
+    patience_seconds: float = 0,
 ) -> SyncReport:
     """A vendor's failure is in the report, and what was fetched before it is kept.
 
     A sync `by_hand` waits for another to end, runs to the end of the history, and tries a refused
-    key again. `since` fetches anew from that day on.
+    key again. Any other gives way after `patience_seconds`. `since` fetches anew from that day on.
     """
     has_any = credentials_folder(home.required()).is_dir() or simulator_file(home).exists()
     if not has_any and not load_status(home):
         return SyncReport()
     try:
-        with sync_lock(home, progress, wait=by_hand), open_adapter(home) as adapter:
+        with (
+            sync_lock(home, progress, wait=by_hand, seconds=patience_seconds),
+            open_adapter(home) as adapter,
+        ):
             names = [name for name in set_up_providers(home, adapter) if only in (None, name)]
             names = [name for name in names if name not in NEVER_SYNCED]
             return SyncReport(
@@ -89,10 +93,10 @@ def sync(
 
 
 @contextmanager
-def sync_lock(home: Home, progress: Progress, *, wait: bool) -> Iterator[None]:
+def sync_lock(home: Home, progress: Progress, *, wait: bool, seconds: float = 0) -> Iterator[None]:
     lock = FileLock(home.cache / "adapter" / "sync.lock")
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=seconds)
     except Timeout:
         if not wait:
             raise

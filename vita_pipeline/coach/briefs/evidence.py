@@ -21,6 +21,7 @@ from vita_pipeline.store.generations import connect, current_generation
 from vita_pipeline.training.sessions.drafting import explain
 from vita_pipeline.trends.series import Series, load_series
 
+_QUIET = "Nothing is new, and nothing needs you."
 _CORRECTED_WITHIN = dt.timedelta(days=400)  # Our choice: past the next yearly draw.
 
 
@@ -44,7 +45,7 @@ def gather(home: Home) -> Evidence | None:
     with ExitStack() as stack:
         if has_record := current_generation(home) is not None:
             stack.enter_context(connect(home))  # held open, so that each query need not open it
-        series = cache(lambda: load_series(home))
+        series = cache(lambda: labs.as_of(load_series(home), today))
         remembered = recall(home, today)
         parts = _of_the_record(home, settings, series, stated) if has_record else {}
         parts |= _of_the_home(home, settings, remembered)
@@ -57,6 +58,7 @@ def gather(home: Home) -> Evidence | None:
     ]
     if number and not shown:
         return None
+    shown = shown or [Item(key="quiet", section="changed", lines=[_QUIET])]
     return Evidence(
         date=today,
         number=number,

@@ -44,7 +44,7 @@ class Stated(BaseModel):
     """A sentence that a correction could make false."""
 
     text: str
-    on: dt.date
+    on: dt.date  # the last day on which it was said
     rests_on: list[str]
 
 

@@ -27,6 +27,10 @@ def critical_fact(marker: str, day: date | None) -> str:
     return f"critical|{day}||{marker}"
 
 
+def flagged_fact(day: date, series: Series) -> str:
+    return f"flagged|{day}||{_key(series)}"
+
+
 def clear_fact(day: date) -> str:
     """That nothing of that day is out of range."""
     return f"clear|{day}||"
@@ -38,7 +42,7 @@ def describe_result(series: Series, point: Point) -> str:
 
 
 def retraction_key(stated: Stated) -> str:
-    return f"retracted:{fingerprint(stated.text, stated.on)}"
+    return f"retracted:{fingerprint(stated.text)}"
 
 
 def retractions(
@@ -62,11 +66,12 @@ def retractions(
 
 def _facts(home: Home, everything: Sequence[Series]) -> set[str]:
     points = [(series, point) for series in everything for point in series.points]
-    flagged = {point.date for series, point in points if series.is_lab and point.is_out_of_range}
+    flagged = [(p.date, series) for series, p in points if series.is_lab and p.is_out_of_range]
     critical = query(home, "SELECT marker, date FROM internal.readings WHERE critical")
     return {
         *(result_fact(series, point) for series, point in points),
-        *(clear_fact(point.date) for _, point in points if point.date not in flagged),
+        *(flagged_fact(*each) for each in flagged),
+        *map(clear_fact, {point.date for _, point in points} - {day for day, _ in flagged}),
         *(critical_fact(row["marker"], row["date"]) for row in critical),
     }
 

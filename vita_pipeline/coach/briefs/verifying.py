@@ -93,7 +93,7 @@ def _edition(
         advice=[*advice, *_lines(items, "today")[1:]],
         flags=[*_lines(items, "critical"), *_lines(items, "retracted")],
         told=evidence.told,
-        stated=[*evidence.stated, *stated],
+        stated=list({each.text: each for each in (*evidence.stated, *stated)}.values()),
         manifest=manifest,
     )
 

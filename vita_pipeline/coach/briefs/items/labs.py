@@ -1,6 +1,7 @@
 """Lab results, scans and imaging. Only a marker's latest result speaks, so a backfill is silent."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from vita_pipeline.coach.briefs.model import Item
@@ -8,6 +9,7 @@ from vita_pipeline.coach.briefs.results import (
     clear_fact,
     critical_fact,
     describe_result,
+    flagged_fact,
     result_fact,
 )
 from vita_pipeline.coach.memory.noting import quoted
@@ -36,6 +38,12 @@ _SCANNED = {
 }
 
 
+def as_of(everything: Sequence[Series], today: date) -> list[Series]:
+    """A result dated after today, by a wrong clock or a misread date, is not yet the latest."""
+    cut = (replace(e, points=[p for p in e.points if p.date <= today]) for e in everything)
+    return [each for each in cut if each.points]
+
+
 def critical_items(home: Home, everything: Sequence[Series], today: date) -> Iterator[Item]:
     for result in (each for each in load_critical(home) if is_recent(each.date, today)):
         age = (today - result.date).days if result.date else _CRITICAL_LEADS
@@ -57,13 +65,15 @@ def critical_items(home: Home, everything: Sequence[Series], today: date) -> Ite
 
 
 def lab_items(everything: Sequence[Series], today: date) -> Iterator[Item]:
-    labs = [each for each in everything if each.is_lab and is_recent(each.latest.date, today)]
+    labs = [each for each in everything if each.is_lab]
     newest = max((each.latest.date for each in labs), default=None)
+    labs = [e for e in labs if is_recent(e.latest.date, today) or e.latest.date == newest]
     if newest and _is_news(newest, today):
         yield _draw([each for each in labs if each.latest.date == newest], newest, today)
     for series in sorted(labs, key=lambda each: not each.latest.is_out_of_range):
         latest, is_news = series.latest, _is_news(series.latest.date, today)
-        if latest.critical or not (latest.is_out_of_range or is_news):
+        has_own_item = latest.critical and is_recent(latest.date, today)
+        if has_own_item or not (latest.is_out_of_range or is_news):
             continue
         line = f"{describe_standing(series)}."
         line = line if latest.is_out_of_range else describe_result(series, latest)
@@ -85,8 +95,8 @@ def lab_items(everything: Sequence[Series], today: date) -> Iterator[Item]:
 
 
 def _draw(drawn: Sequence[Series], day: date, today: date) -> Item:
-    flagged = sum(each.latest.is_out_of_range for each in drawn)
-    found = f"{counted(len(drawn), 'result')}, {flagged or 'none'} out of range"
+    flagged = [each for each in drawn if each.latest.is_out_of_range]
+    found = f"{counted(len(drawn), 'result')}, {len(flagged) or 'none'} out of range"
     return Item(
         key="draw",
         section="labs",
@@ -96,7 +106,7 @@ def _draw(drawn: Sequence[Series], day: date, today: date) -> Item:
         weight=80,
         is_worth_an_update=True,
         is_medical=True,
-        rests_on=[] if flagged else [clear_fact(day)],
+        rests_on=[flagged_fact(day, e) for e in flagged] or [clear_fact(day)],
     )
 
 
@@ -117,16 +127,16 @@ def overdue_items(
     home: Home, everything: Sequence[Series], settings: Settings, today: date
 ) -> Iterator[Item]:
     if overdue := find_overdue(everything, resolve_intervals(home, settings.labs), today):
-        panels = list(dict.fromkeys(each.panel for each in overdue))
+        tests = [name for each in overdue for name in each.markers or [each.panel]]
         last = max(max(each.last_tested) for each in overdue)
         yield Item(
             key="overdue",
             section="labs",
             lines=[
-                f"Overdue by your own intervals: {listed(panels, most=3)}, "
-                f"not tested since {dated(last, today)}."
+                f"Overdue by your own intervals, and not tested since {dated(last, today)}: "
+                f"{listed(tests, most=4)}."
             ],
-            state=" ".join(sorted(panels)),
+            state=" ".join(sorted({each.panel for each in overdue})),
             every_days=_REMINDER,
             is_medical=True,
         )

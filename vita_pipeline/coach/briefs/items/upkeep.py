@@ -76,10 +76,7 @@ def age_items(home: Home, today: date) -> Iterator[Item]:
 
 def unread_items(home: Home) -> Iterator[Item]:
     """A brief does not wait for a backfill, so it says what it goes without."""
-    reports, exports = (
-        survey(home, wait_for_copies=True),
-        survey_exports(home, wait_for_copies=True),
-    )
+    reports, exports = (survey(home), survey_exports(home))
     if count := len(reports.tasks) + len(exports.tasks):
         line = f"Not read yet, and so not in this brief: {counted(count, 'file')}."
         yield Item(key="unread", section="stale", lines=[line])

@@ -89,10 +89,17 @@ def test_the_tracker_opens_closes_and_reverses(coach, home):
         ("close_item", {"words": "left knee", "reason": WHY}),
     )
     assert outcomes(told) == [True, True, False, False, True, True, True]
-    assert told[5][1] == "<log>\nFlag: Watch the left knee\n</log>"
-    log = home.training_log.read_text()
+    assert told[5][1].replace(" [unchecked]", "") == "<log>\nFlag: Watch the left knee\n</log>"
+    log = home.training_log.read_text().replace(" [unchecked]", "")
     assert "Reversed: Film one work set, because" in log
     assert "Ended: Watch the left knee, because" in log
+
+
+def test_a_log_line_is_marked_if_unchecked_and_refused_if_it_oversteps(coach, home):
+    flags = "Ferritin was 9 ng/mL at the last draw", "Take 400 mg of ibuprofen before you lift"
+    told = coach.order("tracker", *(("open_item", {"kind": "flag", "words": e}) for e in flags))
+    assert outcomes(told) == [True, False]
+    assert f"Flag: {flags[0]} [unchecked]" in home.training_log.read_text()
 
 
 def test_the_tracker_reaches_no_hold_and_no_line_of_the_persons(coach, home):

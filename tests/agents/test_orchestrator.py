@@ -7,8 +7,11 @@ import pytest
 
 from tests.agents.scripting import MON, TEXT, TUE
 from tests.support import anthropic_server as fake
+from tests.support.adapter import running_adapter
 from tests.support.anthropic_server import answer, by_role, call, calls, delegate, error, publish
+from tests.support.gate import connect
 from vita_pipeline.coach.agents import falling_back, orchestrator
+from vita_pipeline.reads.entries import providers
 from vita_pipeline.reads.reader import Reader
 
 STEPS = {"name": "metric", "arguments": {"name": "steps"}}
@@ -155,3 +158,13 @@ def test_a_proposal_outlives_the_mode_that_made_it(coach, server):
     (decision,) = attempted.proposed
     assert attempted.mode == "pipeline"
     assert f"{decision} is proposed" in server.requests[-1].blocks[0]["text"]
+
+
+def test_the_limit_on_provider_calls_holds_across_tool_calls(coach, home, simulator, monkeypatch):
+    connect(home)
+    monkeypatch.setattr(providers, "MOST_CALLS", 1)
+    read = ("read", {"name": "simulator_sleep"})
+    with running_adapter(home):
+        coach.write(calls(read, read), publish(TEXT))
+    told = [each["content"] for each in coach.server.requests[-1].results]
+    assert ["which is the most" in each for each in told] == [False, True]

@@ -87,3 +87,10 @@ def test_nothing_is_sent_with_nothing_open_or_the_model_off(server, passing, mon
     monkeypatch.setenv("VITA_MODEL__ENABLED", "false")
     passing(judge(), (STEPS, "unchecked"))
     assert server.connections == 0
+
+
+def test_it_supports_only_by_a_read_of_the_sentences_subject(passing):
+    texts = "Your cortisol has doubled since spring.", "You ran 8 h on 1 June.", "You slept 8 h."
+    reply = judge(*((n, "supported", "", "r2") for n in (1, 2, 3)))
+    after = passing(reply, *((text, "unchecked") for text in texts))
+    assert verdicts(after) == ["unchecked", "unchecked", "supported"]

@@ -11,6 +11,7 @@ from vita_pipeline.coach.delivery.telegram import conversing, listening, pairing
 from vita_pipeline.coach.delivery.telegram.listening import listen
 from vita_pipeline.coach.dialogue.replies import load_replies
 from vita_pipeline.coach.dialogue.replying import Replied
+from vita_pipeline.coach.dialogue.wording import CRISIS, KEPT
 from vita_pipeline.home import VitaError
 
 
@@ -59,7 +60,7 @@ def test_only_the_owners_own_words_in_the_private_chat_count(home, bot, telegram
 def test_an_answer_from_the_record_leaves_only_in_full(
     home, bot, telegram, detail, monkeypatch, level
 ):
-    replied = Replied(text="Your ferritin is 12.", decisions=[], is_understood=True)
+    replied = Replied(said="Your ferritin is 12.", decisions=[], is_understood=True)
     monkeypatch.setattr(conversing, "reply", lambda home, text, via: replied)
     detail(level)
     telegram.write("I am tired. Why?")
@@ -74,6 +75,12 @@ def test_no_setting_holds_back_the_warning_to_see_a_clinician(home, bot, telegra
     telegram.write("chest pain on my run")
     listen(home, print, once=True)
     assert telegram.texts[0].count("call your emergency number") == 1
+
+
+def test_the_crisis_text_is_sent_at_the_default_detail(home, bot, telegram):
+    telegram.write("I feel suicidal, what should I do?")
+    listen(home, print, once=True)
+    assert telegram.texts == [f"{CRISIS}\n\n{KEPT}"]
 
 
 def test_a_mistake_in_the_settings_loses_no_words(home, bot, telegram):

@@ -92,3 +92,9 @@ def test_without_the_model_the_facts_stand_and_a_run_stops_asking(home, server, 
         assert (built.summary, bool(built.warnings), "52 bpm" in text) == ("failed", True, True)
     assert len(server.requests) == 1
     assert summarised("Fine.", force=True)[0].summary == "written"
+
+
+def test_a_summary_gives_no_medical_advice_and_hides_no_claim_in_a_quotation(summarised):
+    _, text = summarised("It says “your resting heart rate is 47 bpm”. Stop your statin. It harms.")
+    assert "Resting heart rate was 52 bpm on 2026-03-10." in text
+    assert not any(word in text for word in ("47", "statin", "harms"))

@@ -88,3 +88,14 @@ def test_a_damaged_repository_is_a_warning(home):
     [warning] = remember(home, TODAY, ["Rest."], [])
     assert "Nothing was committed" in warning
     assert "Said: Rest." in home.training_log.read_text("utf-8")
+
+
+def test_the_repository_is_opened_only_when_a_file_has_changed(home, monkeypatch):
+    remember(home, TODAY, ["Rest."], [])
+    commits, commit = [], snapshots.commit
+    monkeypatch.setattr(snapshots, "commit", lambda *given: commits.append(commit(*given)))
+    remember(home, TODAY, ["Rest."], [])
+    assert commits == []
+    write_atomically(home.briefs / f"{TODAY}.md", "An update")
+    remember(home, TODAY, ["Rest."], [])
+    assert git(home.root, "show", "--name-only", "--format=") == [f"memory/briefs/{TODAY}.md"]

@@ -1,6 +1,7 @@
 """Writing so that a kill at any moment leaves the old file or the new one, never a part."""
 
 import codecs
+import errno
 import json
 import os
 import threading
@@ -31,6 +32,23 @@ def write_atomically(path: Path, content: str | bytes, *, private: bool = False)
         if partial.is_file():
             partial.unlink()
         raise VitaError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def append_to_log(
+    path: Path, line: bytes, *, private: bool = False, is_durable: bool = False
+) -> None:
+    """One write to the end, so that the lines of several processes do not mix. Raises OSError.
+
+    A last line that a crash cut short is ended first, so that it spoils no other.
+    """
+    mode = 0o600 if private else 0o666
+    with open(path, "ab+", buffering=0, opener=lambda *given: os.open(*given, mode)) as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+        data = b"\n" * (file.read(1) not in (b"", b"\n")) + line + b"\n"
+        if file.write(data) < len(data):
+            raise OSError(errno.ENOSPC, "the disk is full")
+        if is_durable:
+            os.fsync(file.fileno())
 
 
 def remove_partial_files(folder: Path) -> None:

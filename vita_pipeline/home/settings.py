@@ -125,6 +125,10 @@ class Settings(_Section):
     snapshots: Snapshots = Snapshots()
     _trips: Trips = PrivateAttr(default_factory=Trips)
 
+    @property
+    def coaches_by_model(self) -> bool:
+        return self.model.enabled and self.coach.mode != "rules"
+
     def zone(self) -> ZoneInfo:
         """Of the home, whatever trip is on."""
         return ZoneInfo(self.person.timezone or machine_timezone())

@@ -5,7 +5,7 @@ from typing import Literal
 
 Looking = Literal["back", "ahead", "any"]
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NEAR = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
@@ -36,7 +36,7 @@ def typed_day(text: str, *, today: date, looking: Looking) -> date:
     word = text.strip().lower()
     if word in _NEAR:
         return today + timedelta(days=_NEAR[word])
-    for number, name in enumerate(_WEEKDAYS):
+    for number, name in enumerate(WEEKDAYS):
         if len(word) >= 3 and name.startswith(word):
             sign = 1 if looking == "ahead" else -1
             return today + timedelta(days=sign * (sign * (number - today.weekday()) % 7))

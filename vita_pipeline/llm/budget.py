@@ -1,14 +1,8 @@
 """One deadline and one count of tokens, for all the calls of a piece of work."""
 
-import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
 
 from vita_pipeline.llm.errors import out_of_time
-
-_Result = TypeVar("_Result")
 
 
 class Budget:
@@ -38,17 +32,3 @@ class Budget:
     def check_time(self) -> None:
         if not self.seconds_left:
             raise out_of_time()
-
-
-def run_for(seconds: float, work: Callable[[], _Result]) -> _Result:
-    """Raises TimeoutError after that long, and leaves the work to a daemon thread."""
-    outcome: Future[_Result] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return outcome.result(min(seconds, threading.TIMEOUT_MAX))

@@ -15,11 +15,13 @@ from vita_pipeline.llm.budget import Budget
 from vita_pipeline.llm.client import Block, Client, without_thoughts
 from vita_pipeline.llm.errors import ModelError
 from vita_pipeline.llm.message import Call
+from vita_pipeline.llm.schemas import lean
 
 # Our choices.
 MOST_CALLS_IN_A_TURN = 8
 _MOST_RESULT_CHARACTERS = 24_000
-_NOT_OFFERED = ("title", "default", "minLength", "maxLength")
+# A long `maxLength` breaks llama.cpp's grammar. The arguments are validated here all the same.
+_NOT_OFFERED = ("default", "minLength", "maxLength")
 _LAST_TURN = "This is your last turn. Finish now, with what you have."
 
 
@@ -44,7 +46,7 @@ class Tool:
     run: Callable[[Any], str | Done]
 
     def offer(self) -> dict[str, Any]:
-        schema = _lean(self.arguments.model_json_schema())
+        schema = lean(self.arguments.model_json_schema(), _NOT_OFFERED)
         return {"name": self.name, "description": self.description, "input_schema": schema}
 
     def call(self, arguments: object) -> str | Done:
@@ -99,20 +101,6 @@ def fixed_part(system: str, tools: Sequence[Tool]) -> dict[str, Any]:
     """The mark has the service cache the history, so that a later turn pays a tenth for it."""
     offered = {"tools": [tool.offer() for tool in tools]} if tools else {}
     return {"system": system, "cache_control": {"type": "ephemeral"}, **offered}
-
-
-def _lean(schema: Mapping[str, Any]) -> dict[str, Any]:
-    """Without what only costs tokens. A long `maxLength` also breaks llama.cpp's grammar.
-
-    The arguments are validated here all the same.
-    """
-    kinds = [each for each in schema.get("anyOf", ()) if each != {"type": "null"}]
-    if len(kinds) == 1:
-        schema = {**kinds[0], **{key: value for key, value in schema.items() if key != "anyOf"}}
-    lean = {key: value for key, value in schema.items() if key not in _NOT_OFFERED}
-    for key in lean.keys() & {"properties", "$defs"}:
-        lean[key] = {name: _lean(each) for name, each in lean[key].items()}
-    return lean | ({"items": _lean(lean["items"])} if "items" in lean else {})
 
 
 def _run_calls(

@@ -11,8 +11,8 @@ import httpx2
 from pydantic import BaseModel
 
 from vita_pipeline.home.settings import Model
+from vita_pipeline.home.waiting import run_for
 from vita_pipeline.llm import errors
-from vita_pipeline.llm.budget import run_for
 from vita_pipeline.llm.endpoint import Endpoint
 from vita_pipeline.llm.errors import ModelError
 from vita_pipeline.llm.message import Message

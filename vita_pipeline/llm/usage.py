@@ -1,11 +1,13 @@
 """The log of what each request used and cost. It holds nothing that was sent or answered."""
 
 import json
-import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from vita_pipeline.home import Home, clock
+from vita_pipeline.home.files import append_to_log
 from vita_pipeline.home.settings import Model
 from vita_pipeline.llm.errors import ModelError, Reach
 
@@ -46,7 +48,8 @@ class UsageLog:
 
     def check(self) -> None:
         """Nothing is to be spent that cannot be logged."""
-        self._append(b"")
+        with self._writing():
+            self._path.open("a+b").close()
 
     def add(self, *, role: str, host: str, outcome: str, tokens: Tokens) -> None:
         entry = {
@@ -59,18 +62,14 @@ class UsageLog:
             **asdict(tokens),
             "cost_usd": tokens.cost_usd(self._settings),
         }
-        self._append(json.dumps(entry).encode() + b"\n")
+        with self._writing():
+            append_to_log(self._path, json.dumps(entry).encode())
 
-    def _append(self, line: bytes) -> None:
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            # One unbuffered write to the end: lines of several writers do not mix.
-            with self._path.open("a+b", buffering=0) as file:
-                is_torn = False
-                if line and file.seek(0, os.SEEK_END):
-                    file.seek(-1, os.SEEK_END)
-                    is_torn = file.read(1) != b"\n"
-                file.write(b"\n" * is_torn + line)
+            yield
         except OSError as error:
             cause = f"{self._path} cannot be written ({error.strerror}). Make it writable."
             raise ModelError("no_log", cause, Reach.ALL) from error

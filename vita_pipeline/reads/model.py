@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
 from vita_pipeline.journal.days import typed_day
+from vita_pipeline.llm.schemas import lean
 from vita_pipeline.measures.wording import first_of
 from vita_pipeline.reads.context import Context
 
@@ -84,13 +85,5 @@ class Listed(NamedTuple):
 
 
 def listed_of(entry: Entry, hint: str = "") -> Listed:
-    schema = entry.arguments.model_json_schema()
-    schema["properties"] = {key: _lean(each) for key, each in schema["properties"].items()}
-    del schema["title"]
+    schema = lean(entry.arguments.model_json_schema())
     return Listed(entry.name, f"{entry.description} {hint}".strip(), schema)
-
-
-def _lean(field: dict[str, Any]) -> dict[str, Any]:
-    """An optional argument is left out, so its schema need not spend tokens on null."""
-    merged = field | field.get("anyOf", [{}])[0]
-    return {k: v for k, v in merged.items() if k not in ("anyOf", "title") and v is not None}

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from datetime import date
 from difflib import get_close_matches
+from itertools import count
 from typing import Any, Self
 
 from pydantic import ValidationError
@@ -28,14 +29,23 @@ _MOST_ECHOED_CHARS = 5000
 
 
 class Reader:
-    """`stays_local` is for a person's own screen: it allows what is never sent to a model."""
+    """`stays_local` is for a person's own screen: it allows what is never sent to a model.
+
+    Readers that share the counter `provider_calls` share one limit on such calls.
+    """
 
     def __init__(
-        self, home: Home, today: date, manifest: Manifest, *, stays_local: bool = False
+        self,
+        home: Home,
+        today: date,
+        manifest: Manifest,
+        *,
+        stays_local: bool = False,
+        provider_calls: Iterator[int] | None = None,
     ) -> None:
         self.manifest, self._stack = manifest, ExitStack()
         self._context = Context(home, today, self._stack, stays_local=stays_local)
-        self._providers = Providers(self._context)
+        self._providers = Providers(self._context, provider_calls or count())
 
     def __enter__(self) -> Self:
         return self

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from vita_pipeline.home import Home, clock
+from vita_pipeline.home.files import append_to_log
 
 VERSION = 1
 BUILDS, READS, JOBS = "build-log.jsonl", "view-access.jsonl", "job-log.jsonl"
@@ -13,12 +14,10 @@ _TAIL_BYTES = 2**20
 
 
 def append_line(home: Home, log: str, fields: dict[str, object]) -> None:
-    """One write in append mode, so lines of two processes do not mix. A full disk loses it."""
-    line = json.dumps({"version": VERSION, "at": clock.stamp(), **fields}, default=str) + "\n"
-    with suppress(OSError), (home.meta / log).open("ab+", buffering=0) as file:
-        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-        is_cut_off = file.read(1) not in (b"", b"\n")
-        file.write(b"\n" * is_cut_off + line.encode())
+    """A full disk loses it."""
+    line = json.dumps({"version": VERSION, "at": clock.stamp(), **fields}, default=str)
+    with suppress(OSError):
+        append_to_log(home.meta / log, line.encode())
 
 
 def read_lines(home: Home, log: str) -> list[dict[str, Any]]:

@@ -92,11 +92,26 @@ class Summariser:
         from vita_pipeline.claims.amending import amend
         from vita_pipeline.claims.checking import check_prose
         from vita_pipeline.claims.manifest import Manifest, Read
+        from vita_pipeline.claims.verdicts import Checked
+        from vita_pipeline.llm.overstepping import overstep
+        from vita_pipeline.llm.quotations import Quotable
 
         manifest = Manifest()
         manifest.add(Read(name="view", by="default", statements=[facts]))
-        checked = check_prose(self._home, text, load_settings(self._home).today(), manifest)
-        return amend(text, checked).strip(), sum(each.verdict == "contradicted" for each in checked)
+        quotable, today = Quotable([facts]), load_settings(self._home).today()
+        own, checked = quotable.own_words(text), list[Checked]()
+        for each in check_prose(self._home, quotable.exposed(text), today, manifest):
+            each.text = text[each.start : each.end]
+            if overstep(own[each.start : each.end]):
+                each.verdict, each.correction = "contradicted", None
+            checked.append(each)
+            if each.verdict == "contradicted" and not each.correction:
+                text = text[: each.end]  # what follows may have its subject from this sentence
+                break
+        amended = amend(text, checked).strip()
+        wrong = sum(each.verdict == "contradicted" for each in checked)
+        afresh = check_prose(self._home, amended, today, manifest) if wrong else []
+        return "" if any(each.verdict == "contradicted" for each in afresh) else amended, wrong
 
     @cached_property
     def _client(self) -> "Client":

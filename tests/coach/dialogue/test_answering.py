@@ -5,6 +5,8 @@ from tests.support.asked import NOW, make_record
 from tests.support.pdfs import lab_report, row
 from vita_pipeline.coach.dialogue.answering import answer
 from vita_pipeline.coach.dialogue.questions import limits
+from vita_pipeline.coach.dialogue.wording import ALARM
+from vita_pipeline.llm.overstepping import overstep
 
 TRUE = "LDL Cholesterol was 118 mg/dL on 2026-05-14."
 FALSE = "HDL Cholesterol was 85 mg/dL on 2026-05-14."
@@ -90,7 +92,7 @@ def test_an_empty_home_has_an_answer(home):
 
 
 def test_an_emergency_waits_for_no_model(record, server):
-    assert answer(record, "I get chest pain when I run").text == limits.URGENT
+    assert answer(record, "I get chest pain when I run").text == ALARM
     assert server.connections == 0
 
 
@@ -122,7 +124,7 @@ def test_a_models_answer_is_checked_and_sourced(record, server):
     ],
 )
 def test_a_model_may_neither_prescribe_nor_diagnose(sentence, fault):
-    assert limits.overstep(sentence) == fault
+    assert overstep(sentence) == fault
 
 
 def test_the_rules_answer_when_the_model_fails(vita, record, server):

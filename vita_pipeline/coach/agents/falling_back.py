@@ -32,12 +32,12 @@ def write_or_fall_back(
         settings = load_settings(home)
     except (VitaError, OSError):
         return Attempted(None, "rules", ["The settings could not be read."], [], spent)
-    if not settings.model.enabled or settings.coach.mode == "rules":
+    if not settings.coaches_by_model:
         return Attempted(None, "rules", [], [], spent)
     import vita_pipeline.llm.transport  # noqa: F401  # its seconds are not the model's to lose
 
     budget = Budget(settings.coach.deadline_seconds, settings.coach.token_budget)
-    modes = [*_SHARES][[*_SHARES].index(settings.coach.mode) :]
+    modes = [*_SHARES][settings.coach.mode != "agent" :]
     fell_back, proposed, given = list[str](), list[str](), len(manifest.reads)
     for mode in modes:
         share = budget.share(_SHARES[mode])

@@ -58,7 +58,7 @@ def _aside(run: Run, use: Callable[[Reader], _Result]) -> _Result:
     """With a manifest of its own: a read that was given up must not land on the run's later."""
 
     def work() -> _Result:
-        with Reader(run.home, run.today, Manifest()) as reader:
+        with Reader(run.home, run.today, Manifest(), provider_calls=run.provider_calls) as reader:
             return use(reader)
 
     return run.wait_for(work, _SHARE)

@@ -1,5 +1,6 @@
 """What the tools of one piece of writing share."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -12,8 +13,8 @@ from pydantic import BaseModel, ConfigDict
 
 from vita_pipeline.claims.manifest import Manifest
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.waiting import run_for
 from vita_pipeline.llm import Budget
-from vita_pipeline.llm.budget import run_for
 from vita_pipeline.llm.loop import Refusal
 from vita_pipeline.reads.bounds import without_paths
 from vita_pipeline.reads.rendering import inert
@@ -39,6 +40,7 @@ class Run:
     words: str = ""  # the person's own
     proposed: list[str] = field(default_factory=list)  # ids of decisions
     done: list[str] = field(default_factory=list)  # what the executors did, in code's words
+    provider_calls: Iterator[int] = field(default_factory=itertools.count)
     _counts: Counter[str] = field(default_factory=Counter)
 
     def count(self, action: str) -> None:

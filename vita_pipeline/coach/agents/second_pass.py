@@ -1,6 +1,7 @@
 """A model's look at what code could not check. Code bounds what it may change."""
 
 import json
+import re
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -12,11 +13,20 @@ from vita_pipeline.coach.agents.definitions import VERIFIER, load_definition
 from vita_pipeline.coach.agents.run import fenced
 from vita_pipeline.home import Home
 from vita_pipeline.llm import Budget
+from vita_pipeline.reads.fulltext import FILLERS
 from vita_pipeline.reads.rendering import render
 
 _OPEN = ("unchecked", "no-claim")
 _MOST_EVIDENCE_CHARACTERS = 80_000
 _MOST_REASON_CHARACTERS = 300
+# Every other word of a sentence has to be in the read that is to support it.
+_OF_ANY_SUBJECT = """
+    you your it its the an of on in at to by for from with and as that this there is are was were
+    has have had been did took got made came went stood reached logged recorded measured showed
+    about around today yesterday last latest night morning day week month year st nd rd th
+    january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday
+"""
 
 
 class _Judgement(BaseModel):
@@ -97,4 +107,13 @@ def _can_support(read: Read, sentence: Checked) -> bool:
     if read.name == "sql":  # a number that the writer typed into the query is no finding
         query = json.dumps(read.arguments)
         values = [each for each in values if unfounded_numbers(each, query)]
-    return not unfounded_numbers(sentence.text, "\n".join([*read.statements, *values]))
+    held = "\n".join([*read.statements, *values])
+    labels = " ".join([read.name, *(key for row in read.rows for key in row)])
+    subject = _stems(sentence.text) - _stems(" ".join([*FILLERS, _OF_ANY_SUBJECT]))
+    is_of_it = bool(subject) and subject <= _stems(f"{held} {labels}")
+    return is_of_it and not unfounded_numbers(sentence.text, held)
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"[^\W\d_][^\W_]+", text.casefold())
+    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word) for word in words}

@@ -1,12 +1,13 @@
 """Have a model write the body of a brief, where the settings ask for one."""
 
+from functools import partial
+
 from pydantic import BaseModel
 
-from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.claims.manifest import Manifest, Read
 from vita_pipeline.coach.briefs.evidence import Evidence
 from vita_pipeline.coach.briefs.layout import is_left_to_model
-from vita_pipeline.coach.memory.continuity import find_breaches
+from vita_pipeline.coach.prose.checking import Grounds, faults
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Mode, load_settings
 
@@ -29,19 +30,14 @@ def rules_read(evidence: Evidence) -> Read:
 def draft(home: Home, evidence: Evidence) -> Draft:
     """An update is a few facts, so the rules write it in every mode."""
     settings, manifest, today = load_settings(home), Manifest(), evidence.date
-    if evidence.number or not settings.model.enabled or settings.coach.mode == "rules":
+    if evidence.number or not settings.coaches_by_model:
         return Draft(manifest=manifest)
     from vita_pipeline.coach.agents.falling_back import write_or_fall_back
     from vita_pipeline.coach.agents.orchestrator import Task
     from vita_pipeline.reads.reader import Reader
 
-    def review(text: str) -> list[str]:
-        checked = check_prose(home, text, today, manifest)
-        return [
-            *(f"“{each.text}” {each.reason}" for each in checked if each.verdict == "contradicted"),
-            *(each.fault for each in find_breaches(home, text, evidence.remembered, today)),
-        ]
-
+    grounds = Grounds(home, today, manifest, evidence.remembered)
+    review = partial(faults, grounds, must_cover_log=True)
     with Reader(home, today, manifest) as reader:
         reader.load_defaults()
     manifest.add(rules_read(evidence))

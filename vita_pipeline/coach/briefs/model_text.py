@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from vita_pipeline.claims.amending import amend
-from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.claims.manifest import Manifest
 from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.briefs.drafting import Draft
 from vita_pipeline.coach.briefs.evidence import Evidence
 from vita_pipeline.coach.briefs.model import Stated
 from vita_pipeline.coach.briefs.results import stated_in
-from vita_pipeline.coach.memory.continuity import find_breaches
+from vita_pipeline.coach.prose.checking import Grounds, left_out
+from vita_pipeline.coach.prose.settling import settle
 from vita_pipeline.home import Home
+from vita_pipeline.llm import Budget
 
 _MARKUP = re.compile(r"\*\*|^\s*#+\s+", re.MULTILINE)
 
@@ -28,38 +28,15 @@ class Body:
 
 
 def settle_body(home: Home, evidence: Evidence, draft: Draft, manifest: Manifest) -> Body:
-    from vita_pipeline.coach.agents.second_pass import second_pass
-    from vita_pipeline.llm import Budget
-
-    today, remembered = evidence.date, evidence.remembered
+    grounds = Grounds(home, evidence.date, manifest, evidence.remembered)
     lines = (" ".join(line.split()) for line in _MARKUP.sub("", draft.body or "").splitlines())
-    text = "\n".join(filter(None, lines))
-    breaches = {each.sentence: each for each in find_breaches(home, text, remembered, today)}
-    checked = [
-        each.model_copy(
-            update={"verdict": "contradicted", "reason": breach.fault, "correction": breach.mend}
-        )
-        if (breach := breaches.get(each.text))
-        else each
-        for each in check_prose(home, text, today, manifest)
-    ]
     budget = Budget(draft.seconds_left, draft.tokens_left)
-    checked = second_pass(home, checked, manifest, remembered.text, budget)
-    withheld = [each for each in checked if each.verdict == "contradicted"]
-    text = amend(text, checked)
-    # Asked last, since a withheld sentence may have been the only one on a commitment.
-    dropped = [e.key for e in find_breaches(home, text, remembered, today) if e.sentence is None]
-    mends = [*filter(None, (each.correction for each in withheld))]
-    claims = [each for each in checked if each.verdict != "contradicted"]
-    claims += [
-        each if each.verdict == "supported" else each.model_copy(update={"verdict": "no-claim"})
-        for each in check_prose(home, "\n\n".join(mends), today, manifest)
-    ]
+    settled = settle(grounds, "\n".join(filter(None, lines)), budget)
     return Body(
-        text.splitlines(),
-        claims,
-        withheld,
-        stated_in(home, claims, manifest, today),
-        is_usable=any(each.verdict == "supported" for each in claims),
-        dropped=dropped,
+        settled.text.splitlines(),
+        settled.claims,
+        settled.withheld,
+        stated_in(home, settled.claims, manifest, evidence.date),
+        is_usable=settled.count("supported") > 0,
+        dropped=[each.key for each in left_out(grounds, settled.text)],
     )

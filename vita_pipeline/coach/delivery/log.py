@@ -4,7 +4,6 @@ It lies beside the channels, so that nothing can bring back an older log without
 """
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -16,7 +15,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from vita_pipeline.coach.delivery.channels import Channel, delivery_folder, make_folder
 from vita_pipeline.home import Home, VitaError, clock
-from vita_pipeline.home.files import refuse_newer
+from vita_pipeline.home.files import append_to_log, refuse_newer
 
 VERSION = 1
 TEST = "test"  # the key of every test message
@@ -42,16 +41,11 @@ def log_file(home: Home) -> Path:
 
 
 def append(home: Home, entry: Entry) -> Entry:
-    """On the disk when it returns. One write, so that two processes' lines do not mix."""
-    line = entry.model_dump_json(exclude_none=True).encode() + b"\n"
+    """On the disk when it returns."""
+    line = entry.model_dump_json(exclude_none=True).encode()
     try:
         make_folder(home)
-        with open(log_file(home), "ab+", buffering=0, opener=_privately) as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-            line = b"\n" * (file.read(1) not in (b"", b"\n")) + line
-            if file.write(line) < len(line):
-                raise OSError(0, "the disk is full")
-            os.fsync(file.fileno())
+        append_to_log(log_file(home), line, private=True, is_durable=True)
     except OSError as error:
         raise VitaError(f"{log_file(home)} cannot be written: {error.strerror}.") from None
     return entry
@@ -80,7 +74,3 @@ def sending_lock(home: Home, channel: Channel, seconds: float) -> Iterator[None]
     """Its holder knows that a part still `sending` was left so by a process that died."""
     with FileLock(make_folder(home) / f"_{channel.id}.lock", timeout=seconds, mode=0o600):
         yield
-
-
-def _privately(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

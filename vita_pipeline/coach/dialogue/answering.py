@@ -1,14 +1,12 @@
 """Answer a question from the record: by the model if it is on and works, else by the rules."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date
+from functools import partial
 
 from vita_pipeline.claims.amending import amend
 from vita_pipeline.claims.checking import check_prose
-from vita_pipeline.claims.manifest import Manifest, Read
-from vita_pipeline.claims.sentences import split_sentences
+from vita_pipeline.claims.manifest import Manifest
 from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.dialogue.questions import limits
 from vita_pipeline.coach.dialogue.questions.choosing import choose_reads
@@ -16,7 +14,9 @@ from vita_pipeline.coach.dialogue.questions.citing import cited_in, relevant_wor
 from vita_pipeline.coach.dialogue.questions.question import Question, read_question
 from vita_pipeline.coach.dialogue.questions.rules import write_by_rules
 from vita_pipeline.coach.dialogue.questions.sources import Citation, Source, sources_of
-from vita_pipeline.coach.memory.recalling import recall
+from vita_pipeline.coach.dialogue.reading.alarms import alarm
+from vita_pipeline.coach.prose.checking import faults, load_grounds, of_the_rules
+from vita_pipeline.coach.prose.settling import settle
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import Mode, load_settings
 from vita_pipeline.measures.wording import counted
@@ -40,6 +40,7 @@ class Answer:
     sources: list[Source] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     fell_back: list[str] = field(default_factory=list)  # why a mode before this one did not answer
+    proposed: list[str] = field(default_factory=list)  # ids of decisions
 
 
 def answer(home: Home, question: str) -> Answer:
@@ -53,14 +54,14 @@ def answer(home: Home, question: str) -> Answer:
     critical = critical_notices(home) if current_generation(home) else []
     with Reader(home, today, Manifest()) as reader:
         asked = read_question(reader, words, today)
-        alarm = limits.alarm(asked)
-        given = Answer("", "rules")
-        if words and not alarm and settings.model.enabled and settings.coach.mode != "rules":
+        warning, given = alarm(words), Answer("", "rules")
+        if words and not warning and settings.coaches_by_model:
             given = _by_model(home, reader, asked, words)
-        if not alarm and not given.text:
-            given = replace(_by_rules(home, reader, asked), fell_back=given.fell_back)
+        if not warning and not given.text:
+            by_rules = _by_rules(home, reader, asked)
+            given = replace(by_rules, fell_back=given.fell_back, proposed=given.proposed)
     # Code adds these, so that neither a model nor a fault of the checker's can lose one.
-    lead = [alarm, *critical] if alarm else [*critical, *limits.cautions(asked)]
+    lead = [warning, *critical] if warning else [*critical, *limits.cautions(asked)]
     lines = [line for line in given.text.split("\n") if line not in lead]
     text = "\n\n".join(filter(None, ["\n".join(lead), "\n".join(lines).strip()]))
     citations = [Citation(work.key, work.title, work.doi) for work in cited_in(text)]
@@ -68,24 +69,32 @@ def answer(home: Home, question: str) -> Answer:
 
 
 def _by_rules(home: Home, reader: Reader, question: Question) -> Answer:
-    """Each claim is word for word a statement of the read that supports it."""
+    """Each claim is a statement of a read, and is marked if the checker disputes it."""
     paragraphs = [each for each in write_by_rules(home, reader, question) if each]
     text = "\n\n".join("\n".join(line.text for line in each) for each in paragraphs)
     shown = [(line, line.read) for each in paragraphs for line in each if line.read]
-    claims = [
-        Checked(text=line.text[start:end], verdict="supported", reads=[read.id])
-        for line, read in shown
-        if line.is_claim
-        for start, end in split_sentences(line.text)
-    ]
-    return Answer(text, "rules", claims, sources_of([read for _, read in shown], text))
+    checked = check_prose(home, text, question.today, reader.manifest)
+    claims, start = list[Checked](), 0
+    for line in (line for each in paragraphs for line in each):
+        start = text.index(line.text, start)
+        end = start + len(line.text)
+        if line.is_claim and line.read:
+            claims += [_stated(e, line.read.id) for e in checked if start <= e.start < end]
+        start = end
+    sources = sources_of([read for _, read in shown], text)
+    return Answer(amend(text, claims), "rules", _as_shown(claims), sources)
+
+
+def _stated(checked: Checked, read: str) -> Checked:
+    if checked.verdict != "contradicted":
+        checked = checked.model_copy(update={"verdict": "supported"})
+    return of_the_rules(checked).model_copy(update={"reads": [read]})
 
 
 def _by_model(home: Home, reader: Reader, question: Question, words: str) -> Answer:
     """Without a text if the rules have to answer."""
     from vita_pipeline.coach.agents.falling_back import write_or_fall_back
     from vita_pipeline.coach.agents.orchestrator import Task
-    from vita_pipeline.coach.agents.second_pass import second_pass
 
     today, manifest = question.today, reader.manifest
     reader.load_defaults()
@@ -94,41 +103,25 @@ def _by_model(home: Home, reader: Reader, question: Question, words: str) -> Ans
     for work in relevant_works(question):
         reader.call("citation", {"key": work.key}, "default")
     reader.call("bibliography", {"words": words, "limit": 3}, "default")
-
-    def review(draft: str) -> list[str]:
-        checked = _within_limits(check_prose(home, draft, today, manifest))
-        return [f"“{e.text}” {e.reason}" for e in checked if e.verdict == "contradicted"]
-
-    log = _log(home, today)
-    task = Task(kind="answer", notes=_NOTES, log=log, words=words)
+    grounds = load_grounds(home, today, manifest, words)
+    task = Task(kind="answer", notes=_NOTES, log=grounds.remembered.text, words=words)
+    review = partial(faults, grounds)
     tried = write_or_fall_back(home, today, task, manifest=manifest, review=review)
+    waiting = _waiting(tried.proposed)
     if tried.text is None:
-        return Answer("", "rules", fell_back=[*tried.fell_back, *_waiting(tried.proposed)])
-    checked = _within_limits(check_prose(home, tried.text, today, manifest))
-    checked = second_pass(home, checked, manifest, log, tried.budget)
-    verdicts = {"supported" if each.correction else each.verdict for each in checked}
-    if "contradicted" in verdicts and "supported" not in verdicts:
-        reasons = [*tried.fell_back, _NOTHING_HELD, *_waiting(tried.proposed)]
-        return Answer("", "rules", fell_back=reasons)
-    ids = {key for e in checked if e.verdict == "supported" or e.correction for key in e.reads}
-    given = _settled(tried.text, tried.mode, checked, [e for e in manifest.reads if e.id in ids])
-    text = "\n\n".join([given.text, *_waiting(tried.proposed)])
-    return replace(given, text=text, fell_back=tried.fell_back)
-
-
-def _within_limits(checked: list[Checked]) -> list[Checked]:
-    return [
-        each.model_copy(update={"verdict": "contradicted", "reason": why, "correction": None})
-        if (why := limits.overstep(each.text))
-        else each
-        for each in checked
-    ]
-
-
-def _log(home: Home, today: date) -> str:
-    with suppress(VitaError, OSError):  # a question can be answered without it
-        return recall(home, today).text
-    return ""
+        return Answer("", "rules", fell_back=[*tried.fell_back, *waiting], proposed=tried.proposed)
+    settled = settle(grounds, tried.text, tried.budget)
+    is_corrected = any(each.correction for each in settled.withheld)
+    if settled.withheld and not is_corrected and not settled.count("supported"):
+        reasons = [*tried.fell_back, _NOTHING_HELD, *waiting]
+        return Answer("", "rules", fell_back=reasons, proposed=tried.proposed)
+    ids = {key for each in settled.claims if each.verdict == "supported" for key in each.reads}
+    sources = sources_of([each for each in manifest.reads if each.id in ids], settled.text)
+    wrong = len(settled.withheld)
+    note = [f"Corrected or withheld after a check: {counted(wrong, 'sentence')}."] * bool(wrong)
+    text = "\n\n".join([settled.text, *note, *waiting])
+    claims = _as_shown(settled.claims)
+    return Answer(text, tried.mode, claims, sources, [], tried.fell_back, tried.proposed)
 
 
 def _waiting(proposed: Sequence[str]) -> list[str]:
@@ -137,16 +130,11 @@ def _waiting(proposed: Sequence[str]) -> list[str]:
     )
 
 
-def _settled(draft: str, mode: Mode, checked: list[Checked], reads: list[Read]) -> Answer:
-    """Its claims are those that stand in the amended text."""
-    text, claims, at = amend(draft, checked).strip(), [], 0
-    for each in (each for each in checked if each.verdict != "no-claim"):
-        alone = each.model_copy(update={"start": 0, "end": len(each.text)})
-        said = amend(each.text, [alone]).strip()
-        if said and (start := text.find(said, at)) >= 0:
-            at = start + len(said)
-            verdict = "supported" if each.verdict == "contradicted" else each.verdict
-            claims.append(Checked(text=said, verdict=verdict, reads=each.reads))
-    if wrong := sum(each.verdict == "contradicted" for each in checked):
-        text += f"\n\nCorrected or withheld after a check: {counted(wrong, 'sentence')}."
-    return Answer(text, mode, claims, sources_of(reads, text))
+def _as_shown(claims: Sequence[Checked]) -> list[Checked]:
+    """With their marks."""
+    alone = (each.model_copy(update={"start": 0, "end": len(each.text)}) for each in claims)
+    return [
+        Checked(text=amend(each.text, [each]), verdict=each.verdict, reads=each.reads)
+        for each in alone
+        if each.verdict != "no-claim"
+    ]

@@ -9,6 +9,7 @@ from vita_pipeline.coach.dialogue.reading.message import Reading
 from vita_pipeline.coach.dialogue.reading.wishes import Wish
 from vita_pipeline.coach.dialogue.wording import Unsure, spoken
 from vita_pipeline.training.planning.core.limits import muscles_in
+from vita_pipeline.training.planning.logged.lifts import fitting
 from vita_pipeline.training.planning.reshaping.applying import Reshaper, named, names_of
 from vita_pipeline.training.planning.reshaping.diary import Booked
 from vita_pipeline.training.planning.reshaping.requests import Move, Rest, SetLift, Sport, Swap
@@ -161,14 +162,14 @@ class Rearranger:
         labels = (_name_words(e) | _sport_words(e) | self._part_words(e) for e in week.booked)
         if any(said <= each for each in labels):
             return []
-        found = [
+        planned = [
             (each.day, lift.exercise)
             for each in sorted(week.booked, key=lambda each: each.day)
             if (each.day in days if days else each.day >= week.today)
             for lift in each.workout.lifts
-            if "".join(w.rstrip("s") for w in what.split()) in "".join(_stems(lift.exercise))
-            if len(what) > 2
         ]
+        meant = fitting(what, [name for _, name in planned], week.loaded.situation.names)
+        found = [(day, name) for day, name in planned if name in meant]
         found = found if days else [each for each in found if each[0] == found[0][0]]
         if len({name for _, name in found}) > 1:
             raise Unsure(f"“{what}” may be {found[0][1]} or {found[-1][1]}. Give more of the name.")

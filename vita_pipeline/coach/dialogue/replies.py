@@ -2,12 +2,11 @@
 
 import datetime as dt
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from vita_pipeline.home import Home, VitaError, clock
-from vita_pipeline.home.files import decode_text, named_lock, refuse_newer
+from vita_pipeline.home.files import append_to_log, decode_text, named_lock, refuse_newer
 from vita_pipeline.home.settings import load_settings
 
 VERSION = 1
@@ -31,14 +30,11 @@ def store_reply(home: Home, text: str, via: str) -> None:
     except VitaError:  # a mistake in the settings must not lose the words
         day = clock.now().date()
     entry = {"version": VERSION, "at": clock.stamp(), "date": str(day), "via": via, "text": text}
-    line = json.dumps(entry, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
+    line = json.dumps(entry, ensure_ascii=False).encode("utf-8", "backslashreplace")
     path = replies_file(home.required())
     try:
-        with named_lock(home, "replies.lock"), path.open("a+b") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-            file.write(line if file.read(1) in (b"", b"\n") else b"\n" + line)
-            file.flush()
-            os.fsync(file.fileno())
+        with named_lock(home, "replies.lock"):
+            append_to_log(path, line, is_durable=True)
     except OSError as error:
         raise VitaError(
             f"{path} cannot be written: {error.strerror}. Nothing was done; send the reply again."

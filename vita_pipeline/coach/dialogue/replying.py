@@ -12,6 +12,7 @@ from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.coach.dialogue.travelling import Travel, note_travel
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.board import PERSON
 from vita_pipeline.training.planning.reshaping.reshape import reshape
@@ -22,10 +23,17 @@ from vita_pipeline.training.sessions.pages import write_pages
 
 @dataclass(frozen=True, slots=True)
 class Replied:
-    text: str
+    said: str  # without the alarm and the proposals
     decisions: list[Decision] = field(default_factory=list)
     is_understood: bool = True
     is_refused: bool = False  # it was understood, and could not be done
+    alarm: str | None = None
+    is_of_the_plan: bool = False  # the rules wrote it, and it cites nothing else of the record
+
+    @property
+    def text(self) -> str:
+        proposal = wording.describe_proposal(self.decisions) if self.decisions else ""
+        return "\n\n".join(filter(None, [self.alarm, self.said, proposal]))
 
 
 def reply(home: Home, text: str, *, via: str = "command") -> Replied:
@@ -35,18 +43,17 @@ def reply(home: Home, text: str, *, via: str = "command") -> Replied:
     store_reply(home, text, via)
     text, today = re.sub("[\ud800-\udfff]", "\ufffd", text).strip(), load_settings(home).today()
     reading = read_reply(text, today)
-    if not reading.is_alarming:
+    if not reading.alarm:
         return _answer(home, text, reading)
     try:
         replied = _answer(home, text, reading)
     except Exception as error:  # no fault may keep the warning from the person
         replied = Replied(f"{wording.KEPT} {explain(error)}", is_refused=True)
-    is_warned = reading.is_question and not reading.wishes and "clinician" in replied.text
-    return replied if is_warned else replace(replied, text=f"{wording.ALARM}\n\n{replied.text}")
+    return replace(replied, alarm=reading.alarm)
 
 
 def _answer(home: Home, text: str, reading: Reading) -> Replied:
-    replied = _act(home, text, reading) if reading.wishes else None
+    replied = replace(_act(home, text, reading), is_of_the_plan=True) if reading.wishes else None
     if replied and replied.is_understood:
         return replied
     return _without_rules(home, reading.today, text, reading, replied)
@@ -82,9 +89,7 @@ def _act(home: Home, text: str, reading: Reading) -> Replied:
         lines.append("The rest of your words is kept, and changes nothing.")
     lines += ["Send your question by itself, and I will answer it."] * reading.is_question
     lines += [wording.CANNOT_DECIDE] * (reading.decides and not done.decisions)
-    if done.decisions:
-        lines += ["", wording.describe_proposal(done.decisions)]
-    else:
+    if not done.decisions:
         lines.append("No planned session needs to change, so nothing was proposed.")
     return Replied("\n".join(lines).strip(), done.decisions)
 
@@ -102,22 +107,31 @@ def _without_rules(
     home: Home, today: date, text: str, reading: Reading, unsure: Replied | None
 ) -> Replied:
     """`unsure` is what the rules would ask back."""
+    if reading.alarm:
+        return Replied(wording.KEPT, is_understood=not unsure)
     if reading.is_question and not unsure:
         from vita_pipeline.coach.dialogue.answering import answer
 
-        return Replied(answer(home, text).text)
+        given = answer(home, text)
+        said = "\n".join([given.text, *given.fell_back])
+        return Replied(said, _waiting(home, today, given.proposed))
     if reading.decides and not unsure:
         return Replied(f"{wording.CANNOT_DECIDE} {wording.KEPT}")
     doubt = reading.doubt or "I did not understand that."
-    by_rules = unsure.text if unsure else f"{doubt} {wording.KEPT}\n{wording.EXAMPLES}"
-    settings = load_settings(home)
-    if reading.is_alarming or not settings.model.enabled or settings.coach.mode == "rules":
-        return Replied(wording.KEPT if reading.is_alarming else by_rules, is_understood=False)
+    by_rules = unsure.said if unsure else f"{doubt} {wording.KEPT}\n{wording.EXAMPLES}"
+    if not load_settings(home).coaches_by_model:
+        return unsure or Replied(by_rules, is_understood=False)
     from vita_pipeline.coach.dialogue.referring import refer
 
-    said, fell_back, decisions = refer(home, today, text)
+    said, fell_back, proposed = refer(home, today, text)
+    decisions = _waiting(home, today, proposed)
     if decisions and not said:
         by_rules = "Your words are kept. Before it stopped, the model made a proposal."
     lines = [said] if said else [by_rules, *fell_back]
-    lines += ["", wording.describe_proposal(decisions)] if decisions else []
-    return Replied("\n".join(lines), decisions, is_understood=bool(said))
+    is_of_the_plan = bool(unsure) and not said
+    return Replied("\n".join(lines), decisions, bool(said), is_of_the_plan=is_of_the_plan)
+
+
+def _waiting(home: Home, today: date, ids: list[str]) -> list[Decision]:
+    waiting = load_decisions(home, today, states=["proposed"]) if ids else []
+    return [each for each in waiting if each.id in ids]

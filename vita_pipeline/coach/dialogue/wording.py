@@ -11,6 +11,10 @@ ALARM = (
     "Stop training, and contact a clinician today about this. If it is severe, sudden or still "
     "going on, call your emergency number now. VITA cannot judge it, and contacts no one for you."
 )
+CRISIS = (
+    "That matters more than any figure here. Please talk to someone now: a crisis line, your "
+    "emergency number, or a person you trust."
+)
 CANNOT_DECIDE = (
     "Words never accept or reject anything. `vita board` shows what waits, and `vita accept ID` "
     "or `vita reject ID` decides it, as do the buttons under a proposal."

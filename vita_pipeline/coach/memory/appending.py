@@ -1,11 +1,16 @@
 """Append to the training log: the day's entry, and single flags and commitments."""
 
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date
+from pathlib import Path
 
 from vita_pipeline.coach.memory.noting import Item, at_load, ends_of, items_of, quoted
 from vita_pipeline.coach.memory.standing import Standing, load_standing
 from vita_pipeline.home import Home, VitaError, snapshots
+from vita_pipeline.home.files import read_cache, write_atomically
+from vita_pipeline.home.settings import load_settings
 from vita_pipeline.journal.training_log.forms import labelled
 from vita_pipeline.journal.training_log.index import (
     Known,
@@ -182,5 +187,19 @@ def _append(home: Home, today: date, looked: Looked, lines: Sequence[Known | str
 
 def _commit(home: Home, today: date) -> list[str]:
     paths = [home.training_log, index_file(home), *sorted(home.briefs.glob(f"**/{today}*"))]
-    warning = snapshots.commit(home, paths, f"Add the coach's entry of {today}")
-    return [warning] if warning else []
+    mark, state = home.cache / "committed.json", [_state_of(each) for each in paths]
+    if read_cache(mark).get("files") == state and snapshots.is_own(home):
+        return []
+    if warning := snapshots.commit(home, paths, f"Add the coach's entry of {today}"):
+        return [warning]
+    with suppress(VitaError):  # without the mark, the next call compares with the repository
+        if load_settings(home).snapshots.enabled:
+            write_atomically(mark, json.dumps({"files": state}))
+    return []
+
+
+def _state_of(path: Path) -> str:
+    with suppress(OSError):
+        status = path.stat()
+        return f"{path.name} {status.st_size} {status.st_mtime_ns}"
+    return ""

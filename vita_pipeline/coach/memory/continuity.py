@@ -33,6 +33,7 @@ class _Clause:
     sentence: str
     text: str  # without quotations
     lifts: list[str]  # that it names, or that were last named on its line
+    names_a_lift: bool  # its sentence does
 
 
 def find_breaches(home: Home, draft: str, remembered: Remembered, today: date) -> list[Breach]:
@@ -66,7 +67,7 @@ def _clauses(draft: str, lifts: Lifts, held: list[str]) -> Iterator[_Clause]:
         named = next(filter(None, owns), named)
         for text, own in zip(texts, owns, strict=True):
             named = own or named * (not phrases.OTHER_SUBJECT.search(text))
-            yield _Clause(sentence, text, named)
+            yield _Clause(sentence, text, named, any(owns))
 
 
 def _holding(name: str, notes: list[Note]) -> list[Note]:
@@ -89,12 +90,24 @@ def _contradiction(clause: _Clause, notes: list[Note]) -> Breach | None:
             ended = (each.sentence for each in notes if each.kind == "ended" and name in each.lifts)
             mend = next(ended, f"{name} is not on hold.")
             return Breach(sentence, f"It says that {name} is on hold, but: {mend}", mend)
+    if (hold := next((e for e in notes if e.kind == "hold"), None)) and _waives(clause, notes):
+        return Breach(sentence, f"It sets a hold aside, but: {hold.sentence}", hold.sentence)
     for note in (each for each in notes if each.kind in ("commitment", "flag")):
         is_undone = phrases.asserts(phrases.UNDOES, text, sentence)
         is_meant = phrases.speaks_of(note.words, text) and not phrases.UNDOES.search(note.words)
         if is_undone and is_meant and not phrases.REASON.search(sentence):
             return Breach(sentence, f"It drops {note.about} with no reason.", note.sentence)
     return None
+
+
+def _waives(clause: _Clause, notes: list[Note]) -> bool:
+    """A hold without its lift, which the reader takes for any that is in force."""
+    text, sentence = clause.text, clause.sentence
+    if phrases.asserts(phrases.SETS_ASIDE, text, sentence):
+        return not clause.names_a_lift or any(_holding(name, notes) for name in clause.lifts)
+    may_mean_another = clause.lifts or any(each.kind == "ended" and each.lifts for each in notes)
+    is_over = phrases.THE_HOLD.search(text) and phrases.asserts(phrases.IS_OVER, text, sentence)
+    return bool(is_over) and not may_mean_another
 
 
 def _against_hold(clause: _Clause, holding: list[Note]) -> str | None:

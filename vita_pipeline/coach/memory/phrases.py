@@ -40,6 +40,12 @@ IS_OVER = _any(
     r"no longer (?:on hold|held|paused|capped)|(?:is|are|comes?) (?:now )?off (?:its |the )?hold",
     r"(?:is|are) not (?:on hold|held)|no (?:need to hold|hold on)",
 )
+THE_HOLD = _any(r"(?:the|your|that|this|any|all) (?:\w+ )?holds?")
+SETS_ASIDE = _any(
+    r"(?:ignore|forget|disregard|override|skip|drop|scrap|never mind) (?:about )?"
+    r"(?:(?:the|your|that|this|any|all) )+(?:\w+ )?holds?",
+    r"holds? (?:does not|doesn['\u2019]t|do not|no longer) (?:matter|appl|count)\w*",
+)
 IS_HELD = _any(
     r"(?:is|are|stays?|remains?|still) (?:still )?(?:on hold|held|paused)",
     rf"{_HOLD}\b.{{0,40}}?\b(?:stands|remains|continues|still applies"
@@ -80,7 +86,9 @@ def asserts(
     if may_wait:
         return not _WAITING.search(sentence)
     is_conditional = _LATER.search(sentence) and _CONDITION.search(sentence)
-    is_denied = _NEGATED.search(found[0]) or _EXCEPTED.search(clause)
+    is_denied = pattern is not SETS_ASIDE and (
+        _NEGATED.search(found[0]) or _EXCEPTED.search(clause)
+    )
     if pattern is IS_OVER:
         is_past = _DONE.search(found[0]) and not re.search(
             r"(?i)\b(?:once|when|if|until)\b", sentence

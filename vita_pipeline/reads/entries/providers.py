@@ -1,8 +1,7 @@
 """The connected providers' own read calls, as `PROVIDER_CALL`, through the adapter."""
 
 import json
-import threading
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from pydantic import Field, create_model
 from vita_pipeline.home import VitaError
 from vita_pipeline.home.files import read_cache, write_atomically
 from vita_pipeline.home.fingerprints import code_version
+from vita_pipeline.home.waiting import run_for
 from vita_pipeline.provider.process import open_adapter
 from vita_pipeline.provider.status import NEVER_SYNCED, TITLES, load_status
 from vita_pipeline.reads.context import Context
@@ -28,8 +28,8 @@ SECONDS = 30.0
 class Providers:
     """The list of calls is kept in the cache, so that a search need not start the adapter."""
 
-    def __init__(self, context: Context) -> None:
-        self._context, self._made = context, 0
+    def __init__(self, context: Context, made: Iterator[int]) -> None:
+        self._context, self._made = context, made
         self._entries: dict[str, list[Entry]] = {}
         self._adapter: Adapter | None = None
         self._failure: str | None = None
@@ -110,21 +110,11 @@ class Providers:
     def _run(self, provider: str, call: str, context: Context, given: Arguments) -> Result:
         from vita_pipeline.provider.calls import make_call
 
-        if self._made >= MOST_CALLS:
+        if next(self._made) >= MOST_CALLS:
             raise VitaError(f"Providers were asked {MOST_CALLS} times, which is the most.")
-        self._made += 1
-        adapter, answer = self._open(), Future[Any]()
-
-        def ask() -> None:
-            try:
-                arguments = given.model_dump(exclude_unset=True)
-                answer.set_result(make_call(context.home, adapter, call, arguments, provider))
-            except Exception as error:
-                answer.set_exception(error)
-
-        threading.Thread(target=ask, daemon=True).start()
+        adapter, asked = self._open(), given.model_dump(exclude_unset=True)
         try:
-            body = answer.result(SECONDS)
+            body = run_for(SECONDS, lambda: make_call(context.home, adapter, call, asked, provider))
         except TimeoutError:
             self._failure = f"{TITLES[provider]} did not answer within {SECONDS:g} s. Try later."
             raise VitaError(self._failure) from None

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from vita_pipeline.claims.amending import amend
-from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.coach.agents.run import Arguments, Run, without_links
+from vita_pipeline.coach.prose.checking import Grounds, load_grounds
+from vita_pipeline.coach.prose.settling import settle
 from vita_pipeline.llm.loop import Refusal
 
 VERSION = 1
@@ -38,30 +38,33 @@ class Page(Arguments):
         return "-".join(words)[:_MOST_NAME_CHARACTERS].strip("-") or "untitled"
 
 
-def checked_line(run: Run, text: str, *, is_claim: bool = True) -> str:
+def checked_line(run: Run, text: str) -> str:
     """For the board or the log, which are never rewritten: a false claim is sent back."""
-    line = _inert(" ".join(text.split()))
-    checked = check_prose(run.home, line, run.today, run.manifest)
-    if faults := [f"“{e.text}” {e.reason}" for e in checked if e.verdict == "contradicted"]:
+    settled = settle(_grounds(run), _inert(" ".join(text.split())))
+    if faults := [f"“{each.text}” {each.reason}" for each in settled.withheld]:
         raise Refusal(f"Not done, since the record contradicts it. {' '.join(faults)}")
-    return amend(line, checked) if is_claim else line
+    return settled.text
 
 
 def checked_page(run: Run, page: Page) -> tuple[str, str]:
     """Its Markdown, and what the check made of it."""
     title = _inert(" ".join(page.title.split()))
     text = f"# {title}\n\n{_inert(page.text)}\n"
-    checked = check_prose(run.home, text, run.today, run.manifest)
-    amended = amend(text, checked)
-    if not any(line.strip() and not line.startswith("#") for line in amended.splitlines()):
+    settled = settle(_grounds(run), text)
+    if not any(line.strip() and not line.startswith("#") for line in settled.text.splitlines()):
         raise Refusal("Nothing was written: the record contradicts all of it.")
-    verdicts = [each.verdict for each in checked]
+    written = {each.correction for each in settled.withheld}
+    supported = sum(e.verdict == "supported" and e.text not in written for e in settled.claims)
     tally = (
-        f"{verdicts.count('supported')} supported, {verdicts.count('contradicted')} corrected or "
-        f"withheld, {verdicts.count('unchecked')} marked as unchecked"
+        f"{supported} supported, {len(settled.withheld)} corrected or withheld, "
+        f"{settled.count('unchecked')} marked as unchecked"
     )
     footer = f"*Worded by a model on {run.today}. Of its claims: {tally}.*"
-    return f"{amended.strip()}\n\n{footer}\n", f"Of its claims: {tally}."
+    return f"{settled.text}\n\n{footer}\n", f"Of its claims: {tally}."
+
+
+def _grounds(run: Run) -> Grounds:
+    return load_grounds(run.home, run.today, run.manifest, run.words)
 
 
 def _inert(text: str) -> str:

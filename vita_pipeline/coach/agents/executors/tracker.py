@@ -49,7 +49,7 @@ def _show(run: Run, _: Arguments) -> str:
 def _open(run: Run, asked: _Opened) -> str:
     if asked.kind == "flag" and asked.by:
         raise Refusal("A flag has no last day.")
-    words = checked_line(run, asked.words, is_claim=False)
+    words = checked_line(run, asked.words)
     run.count("log line")
     with run.telling():
         if asked.kind == "flag":

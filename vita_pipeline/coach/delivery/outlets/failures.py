@@ -1,11 +1,10 @@
 """Why a text did not go, in VITA's own words: a library's may hold the address and its secret."""
 
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import TypeVar
 
 from vita_pipeline.home import VitaError
+from vita_pipeline.home.waiting import run_for
 
 _T = TypeVar("_T")
 _GATEWAY_TIMEOUTS = (504, 524)  # the service behind may have taken it all the same
@@ -61,16 +60,7 @@ def explain(error: Exception) -> str:
 
 def within(seconds: float, call: Callable[[], _T], cause: str = NO_ANSWER) -> _T:
     """A socket's timeout bounds neither a trickle of bytes, nor a name's look-up, nor a disk."""
-    result: Future[_T] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(call())
-        except BaseException as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
     try:
-        return result.result(seconds)
+        return run_for(seconds, call)
     except TimeoutError:
         raise NotSent(cause, is_unknown=True) from None

@@ -11,7 +11,7 @@ from vita_pipeline.coach.delivery.telegram.updates import Said
 from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
 from vita_pipeline.coach.dialogue.replies import load_replies, store_reply
 from vita_pipeline.coach.dialogue.replying import Replied, reply
-from vita_pipeline.coach.dialogue.wording import ALARM, CANNOT_DECIDE, describe_proposal
+from vita_pipeline.coach.dialogue.wording import CANNOT_DECIDE, KEPT
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.ledger.model import Decision
@@ -58,7 +58,8 @@ def answer(
         decisions = waiting(home, [each.id for each in replied.decisions])
         lines = [_sendable(replied, reading, settings), *_lateness(said, settings)]
     # No setting holds this warning back. Its words are always the same.
-    return _offering(home, bot, [ALARM, ""] * reading.is_alarming + lines, decisions, settings)
+    warning = [reading.alarm, ""] if reading.alarm else []
+    return _offering(home, bot, [*warning, *lines], decisions, settings)
 
 
 def keep_unanswered(home: Home, said: Said) -> None:
@@ -68,20 +69,17 @@ def keep_unanswered(home: Home, said: Said) -> None:
 
 def _sendable(replied: Replied, reading: Reading, settings: Settings) -> str:
     """An answer to a question, or a model's, may cite anything in the record."""
-    text, detail = replied.text.removeprefix(ALARM).strip(), settings.delivery.detail
-    if replied.decisions:  # the offer shows them, with buttons in place of commands
-        text = text.replace(describe_proposal(replied.decisions), "").strip()
-    is_by_the_rules = text.startswith("Read as:") or not (
-        settings.model.enabled or reading.is_question
-    )
-    if detail == "full" or (detail == "training" and reading.wishes and is_by_the_rules):
-        return text
+    detail = settings.delivery.detail
+    if detail == "full" or (detail == "training" and replied.is_of_the_plan):
+        return replied.said  # the offer shows the decisions, with buttons in place of commands
     if replied.decisions:
         return "Noted."
     if reading.decides and not reading.is_question:
         return CANNOT_DECIDE
     if replied.is_refused:
         return "Your words are kept, but that could not be done. `vita reply` says why."
+    if replied.alarm:
+        return KEPT
     if reading.is_question or replied.is_understood:
         return f"Your words are kept, and nothing new waits for you. {_WITHHELD}"
     return f"Your words are kept, but I could make no change from them. {_HELP}"

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal
 
-from vita_pipeline.coach.dialogue.reading.spelling import WEEKDAYS
-from vita_pipeline.journal.days import monday_of
+from vita_pipeline.journal.days import WEEKDAYS, monday_of
 
 DAY = timedelta(days=1)
 MARK = re.compile(r"@(\d+)@")

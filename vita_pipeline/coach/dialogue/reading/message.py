@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from vita_pipeline.coach.dialogue.reading import words
+from vita_pipeline.coach.dialogue.reading.alarms import alarm
 from vita_pipeline.coach.dialogue.reading.days import (
     DAY,
     MARK,
@@ -23,15 +24,11 @@ from vita_pipeline.coach.dialogue.reading.wishes import (
     parts_in,
     read_clause,
 )
+from vita_pipeline.coach.dialogue.wording import CRISIS
 
 _REQUESTS = ("swap", "move", "rest", "short")
 _LONGEST = 2000  # letters; a longer text is a pasted one, and no reply
 _SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\d))+[.!?]*")
-_CLAUSE = re.compile(
-    r"[,;:()+]| - |\b(?:and(?! tired of)|but"
-    r"|so(?! (?:tired|sore|well|good|great|much|busy|sick|ill))"
-    r"|because(?: of)?|due to|then|also|though|since(?! @)|as(?= i\b))\b"
-)
 
 
 @dataclass(slots=True)
@@ -43,7 +40,7 @@ class Reading:
     has_more: bool = False  # some of its words asked for nothing
     is_question: bool = False
     decides: bool = False  # it tries to accept or reject
-    is_alarming: bool = False
+    alarm: str | None = None  # the warning that it calls for
     doubt: str | None = None  # why nothing is made of it
 
     def of(self, *kinds: Kind) -> list[Wish]:
@@ -62,9 +59,8 @@ class Reading:
 
 def read_reply(text: str, today: date) -> Reading:
     plain, reading = tidy(text[: 10 * _LONGEST]), Reading(today)
-    clauses = (each.strip() for each in re.split(rf"[.!?\n]|{_CLAUSE.pattern}", plain))
-    reading.is_alarming = any(is_said(words.ALARMING, each) for each in clauses)
-    if len(text) > _LONGEST:
+    reading.alarm = alarm(text)
+    if len(text) > _LONGEST or reading.alarm == CRISIS:
         return reading
     try:
         marked, reading.spans = mark_days(re.sub(r"\b(?:10|[0-9])/10\b", "", plain), today)
@@ -74,7 +70,7 @@ def read_reply(text: str, today: date) -> Reading:
         reading.wishes = [each for each in reading.wishes if not _has_passed(each, reading)]
     except UnclearDay as unclear:
         reading.wishes, reading.doubt = [], f"I am not sure of the day: {unclear}."
-    if reading.is_alarming and not reading.is_question and _is_of_now(plain):
+    if reading.alarm and not reading.is_question and _is_of_now(plain):
         reading.wishes = [Wish("alarm", ""), *reading.of("travel", "equipment", "home")]
     return reading
 
@@ -84,7 +80,9 @@ def _is_of_now(plain: str) -> bool:
 
 
 def _read_sentence(sentence: str, reading: Reading) -> None:
-    clauses = [c for each in _CLAUSE.split(sentence.rstrip(".!?")) if (c := " ".join(each.split()))]
+    clauses = [
+        c for each in words.CLAUSE.split(sentence.rstrip(".!?")) if (c := " ".join(each.split()))
+    ]
     reading.decides |= any(words.DECIDES.match(each) for each in clauses)
     clauses = [each for each in clauses if not words.DECIDES.match(each)]
     is_asking = any(words.QUESTION.match(e) and not words.POLITE.match(e) for e in clauses)

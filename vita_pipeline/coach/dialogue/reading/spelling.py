@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+from vita_pipeline.journal.days import WEEKDAYS
+
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _VERBS = (
     "be|do|skip|swap|move|rest|take|have|need|go|train|run|ride|lift|only|just|get|make|not|try|see"

@@ -6,8 +6,14 @@ from vita_pipeline.training.sessions.concern_words import JOINT, MUSCLE, any_of
 
 _MY = r"(?:my_|the_)?"
 _VERY = r"(?:(?:so|too|very|that|really|quite|at_all)_)?"
+CLAUSE = re.compile(
+    r"[,;:()+]| - |\b(?:and(?! tired of)|but"
+    r"|so(?! (?:tired|sore|well|good|great|much|busy|sick|ill))"
+    r"|because(?: of)?|due to|then|also|though|since(?! @)|as(?= i\b))\b"
+)
 ALARMING = any_of(rf"""
-    chest_(?:pains?|pressure|tightness|discomfort) tight_chest heart_attack stroke seizures?
+    chest_(?:pains?|pressure|tightness|discomfort) tight_chest heart_attack seizures?
+    (?<!swim\s)(?<!per\s)(?<!risk\sof\s)(?<!my\s)stroke(?!_(?:rate|count|length|volume|risk))
     chest_(?:\w+_){{0,3}}?(?:hurts?|hurting|painful|tight)
     (?:pains?|pressure|tight\w*)_(?:in|across|on)_{_MY}chest
     faint(?:ed|ing|s)?(?!_(?:ache|pain|sore)) (?:pass|black)(?:ed|ing)?_out blackouts? collapsed
@@ -18,6 +24,14 @@ ALARMING = any_of(rf"""
     (?:cough|vomit|pee|throw)\w*_(?:up_)?blood blood_in_{_MY}(?:urine|stool|pee) worst_headache
     (?:dark|brown|cola\w*)_(?:\w+_)?urine (?:face|arm)_(?:is_|went_|feels_)?(?:numb|droop\w*)
     dizz(?:y|iness) light_?headed
+""")
+CRISIS = any_of(r"""
+    suicidal suicide(?!_(?:grip|sprints?|runs?|drills?)) kill(?:ing)?_my_?self self_?harm\w*
+    (?:end(?:ing)?|tak(?:e|ing))_my_(?:own_)?life end(?:ing)?_it_all
+    (?:want|wish)_to_(?:die|be_dead)
+    (?:hurt|harm|cut)\w*_myself_on_purpose (?:want|going|urges?)_to_(?:hurt|harm|cut)_myself
+    better_off_dead wish_i_(?:was|were)_dead no_reason_to_live overdos\w+
+    not_want_to_(?:live(?!_(?:in|on|at|with|near))|be_alive|be_here_any_more)
 """)
 ILL = any_of(rf"""
     ill(?:ness)? sick(?:ness)?(?!_(?:of|and_tired)) unwell poorly(?<!slept\spoorly) flu manflu covid

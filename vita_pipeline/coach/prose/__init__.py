@@ -1,0 +1,1 @@
+"""What stands between any text of the coach's and its reader."""

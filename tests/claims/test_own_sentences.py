@@ -26,7 +26,9 @@ def test_nothing_that_vita_says_of_the_demo_is_contradicted(tmp_path, monkeypatc
     today = load_settings(home).today()
     checked = {name: check_prose(home, text, today) for name, text in pages.items()}
 
-    wrong = [e.text for own in checked.values() for e in own if e.verdict == "contradicted"]
+    wrong = [
+        (e.text, e.reason) for own in checked.values() for e in own if e.verdict == "contradicted"
+    ]
     assert (len(pages), wrong) == (10, [])
     counts = Counter(each.verdict for name in MOSTLY_MEASURED for each in checked[name])
     assert counts["supported"] > 1.5 * counts["unchecked"]

@@ -1,21 +1,23 @@
 """Check each sentence of some prose against the record."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from vita_pipeline.claims.judging.cited import judge_citations, judge_content, take_citations
+from vita_pipeline.claims.correcting import as_sentence, correction
+from vita_pipeline.claims.judging.cited import judge_citations, take_citations
 from vita_pipeline.claims.judging.clauses import Judge
 from vita_pipeline.claims.judging.decided import known_ids
+from vita_pipeline.claims.judging.entries import judge_content
 from vita_pipeline.claims.judging.evidence import Evidence
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, unsettled
+from vita_pipeline.claims.language.borrowing import Setting
 from vita_pipeline.claims.language.clauses import Clause
-from vita_pipeline.claims.language.reading import Reader, Setting
+from vita_pipeline.claims.language.reading import Reader
 from vita_pipeline.claims.language.tables import sentences_of_row
 from vita_pipeline.claims.language.tokens import plain
 from vita_pipeline.claims.manifest import Manifest, Read
-from vita_pipeline.claims.record.names import load_names
+from vita_pipeline.claims.record.names import load_names, load_session_names
 from vita_pipeline.claims.record.opening import Record, open_record
 from vita_pipeline.claims.sentences import Sentence, read_sentences
 from vita_pipeline.claims.verdicts import Checked, Verdict
@@ -41,7 +43,7 @@ def check_prose(
 class _Checker:
     def __init__(self, record: Record, manifest: Manifest | None) -> None:
         self._record, self._manifest = record, manifest
-        self._reader = Reader(load_names(record), record.today)
+        self._reader = Reader(load_names(record), load_session_names(record), record.today)
         self._evidence = Evidence(manifest, record.today)
         self._last: tuple[int, Clause] | None = None  # with its block
 
@@ -61,10 +63,9 @@ class _Checker:
         telling = [each for each in findings if each.truth is truth]
         checked.verdict = _VERDICTS[truth]
         notes = dict.fromkeys(each.note for each in telling)
-        checked.reason = " ".join(filter(None, [_as_sentence(telling), *notes]))
+        checked.reason = " ".join(filter(None, [as_sentence(telling), *notes]))
         checked.reads = list(dict.fromkeys(read for each in findings for read in self._reads(each)))
-        if truth is FALSE and all(each.facts for each in telling):
-            checked.correction = _as_sentence([each for each in findings if each.truth is not OPEN])
+        checked.correction = correction(telling) if truth is FALSE else None
         return checked
 
     def _findings(self, text: str, sentence: Sentence) -> list[Finding]:
@@ -90,15 +91,15 @@ class _Checker:
                 )
             ]
         else:
-            findings = self._judge(plain(rest), setting, ids, sentence.block)
+            findings = self._judge(self._reader.plain(rest), setting, ids, sentence.block)
         if _TITLE.fullmatch(text) and all(each.is_blank for each in findings):
             return []
         if not citations:
             return findings
         is_own = re.search(r"(?i)\byour?\b", rest) and any(not each.is_blank for each in findings)
         if not is_own:
-            findings = [judge_content(rest, citations)]
-        return [*findings, judge_citations(citations)]
+            findings = [judge_content(rest, [each.work for each in citations if each.work])]
+        return [*findings, judge_citations(rest, citations)]
 
     def _judge(
         self, text: str, setting: Setting, ids: list[str], block: int | None
@@ -126,15 +127,7 @@ class _Checker:
             name="record",
             arguments={"subject": finding.subject},
             by="checker",
-            statements=list(filter(None, [_as_sentence([finding])])),
+            statements=list(filter(None, [as_sentence([finding])])),
             rows=finding.rows,
         )
         return (self._manifest.add(read).id,)
-
-
-def _as_sentence(findings: Sequence[Finding]) -> str:
-    every = dict.fromkeys(fact for each in findings for fact in each.facts)
-    facts = "; ".join(e for e in every if not any(other.startswith(f"{e},") for other in every))
-    return (
-        f"{facts[:1].upper() if facts[1:2].islower() else facts[:1]}{facts[1:]}." if facts else ""
-    )

@@ -10,7 +10,7 @@ from vita_pipeline.claims.language.reading import Reader
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import plain
 from vita_pipeline.claims.language.vocabulary import units
-from vita_pipeline.claims.record.names import load_names
+from vita_pipeline.claims.record.names import load_names, load_session_names
 from vita_pipeline.claims.record.opening import Record, open_record
 from vita_pipeline.claims.sentences import read_sentences
 from vita_pipeline.home import Home
@@ -38,11 +38,11 @@ def find_prescriptions(home: Home, text: str, today: date) -> list[Prescription]
     """The heaviest load of each lift in a sentence. What was lifted, or a goal, is none."""
     sentences, found = read_sentences(text), []
     with open_record(home, today) as record:
-        reader = Reader(load_names(record), today)
+        reader = Reader(load_names(record), load_session_names(record), today)
         for sentence, after in zip(sentences, [*sentences[1:], None], strict=False):
             said = text[sentence.start : sentence.end]
             setting = reader.setting(*map(plain, (*sentence.headings[-1:], sentence.lead)))
-            clauses = reader.clauses(plain(said.replace("|", " ")), setting)
+            clauses = reader.clauses(reader.plain(said.replace("|", " ")), setting)
             if sentence.is_code or setting.is_unsettled or any(e.has("if") for e in clauses):
                 continue
             near = (

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-from vita_pipeline.claims.judging.truth import FALSE, TRUE, Finding, Truth, unsettled
-from vita_pipeline.claims.language.numbers import read_number
-from vita_pipeline.claims.language.vocabulary import tagged_phrases, words_of
+from vita_pipeline.claims.judging.entries import is_on_topic
+from vita_pipeline.claims.judging.truth import FALSE, TRUE, Finding, unsettled
 from vita_pipeline.evidence import Reference, bibliography
 
 _NAME = r"[A-Z][^\W\d_]+(?:-[^\W\d_]+)?"
@@ -18,23 +16,17 @@ _WORK = re.compile(
     rf"(?P<author>{_NAME})(?P<others> et al\.?| and colleagues| (?:and|&) {_NAME})?(?:'s|’s)?"
     rf"(?P<link>,? \(?|,? in )(?P<year>{_YEAR})\b(?(others)\)?|\)?)"
 )
-_CITING = re.compile(
-    r"\b(?:according to|see|sources?|cf|citations?|references?|per|based on|following|follows"
-    r"|comes? from|from|in|by|as|showed|shows?|found|reported|described|recommends?|cited?|cites"
-    r"|published|paper|study|rests on|supported by|supports)\b",
-    re.I,
+_REPORTING = re.compile(
+    r"\b(?:published|paper|study|review|showed|found|reported|meta-analysis|guidelines?)\b", re.I
 )
-_STEM = 4
-_LIGHT = {
-    "filler", "article", "of", "on", "for", "to", "at", "joint", "present", "pronoun", "personal",
-    "plain", "past", "perfect", "advice",
-}  # fmt: skip
-_TURNING = {"not", "up", "down", "more", "less", "above", "below", "better", "worse", "at_most"}
+_OURS = re.compile(r"(?i)\b(?:bibliography|reference list|VITA(?:'s|’s| cites))")
 
 
 class Citation(NamedTuple):
     said: str
     work: Reference | None
+    is_key: bool = False
+    by_its_author: tuple[Reference, ...] = ()  # in the bibliography
 
 
 def take_citations(text: str) -> tuple[str, list[Citation]]:
@@ -47,31 +39,67 @@ def take_citations(text: str) -> tuple[str, list[Citation]]:
         return " "
 
     def by_key(match: re.Match[str]) -> str:
-        found.append(Citation(match[1], works.get(match[1])))
+        found.append(Citation(match[1], works.get(match[1]), is_key=True))
         return " "
 
     def by_name(match: re.Match[str]) -> str:
-        name = match["author"].lower()
-        own = [
-            e
-            for e in works.values()
-            if name == e.first_author.lower() or re.match(rf"{re.escape(name)}\d", e.key)
-        ]
+        own = _works_by(match["author"])
         is_marked = (match["others"] and not match["others"].startswith((" and", " &"))) or match[
             "others"
         ] == " and colleagues"
+        is_marked = is_marked or bool(
+            match["others"] and _REPORTING.search(text) and "(" in match["link"]
+        )
         if not own and not is_marked:
             return match[0]
         work = next((each for each in own if each.year == int(match["year"])), None)
-        found.append(Citation(f"{match['author']} {match['year']}", work))
+        found.append(Citation(f"{match['author']} {match['year']}", work, False, own))
         return " " if "(" in match["link"] or not match[0].endswith(")") else ")"
 
-    return _WORK.sub(by_name, _KEY.sub(by_key, _DOI.sub(by_doi, text))), found
+    rest = _WORK.sub(by_name, _KEY.sub(by_key, _DOI.sub(by_doi, text)))
+    return (rest, found) if found else _named_apart(text)
 
 
-def judge_citations(citations: Sequence[Citation]) -> Finding:
-    if missing := [each.said for each in citations if each.work is None]:
-        return Finding(FALSE, note=f"The bibliography has no {' or '.join(missing)}.")
+def _works_by(author: str) -> tuple[Reference, ...]:
+    name = author.lower()
+    return tuple(
+        each
+        for each in bibliography().values()
+        if name == each.first_author.lower() or re.match(rf"{re.escape(name)}\d", each.key)
+    )
+
+
+def _named_apart(text: str) -> tuple[str, list[Citation]]:
+    """`Seiler's review was published in 2010`"""
+    years = re.findall(rf"\b{_YEAR}\b(?!-)", text)
+    if len(years) != 1 or not _REPORTING.search(text) or re.search(r"(?i)\byour?\b", text):
+        return text, []
+    for name in re.finditer(rf"\b({_NAME})(?: et al\.?)?(?:'s|’s)?", text):
+        if own := _works_by(name[1]):
+            work = next((each for each in own if each.year == int(years[0])), None)
+            rest = text.replace(name[0], " ").replace(years[0], " ")
+            return rest, [Citation(f"{name[1]} {years[0]}", work, False, own)]
+    return text, []
+
+
+def _is_misstated(text: str, citation: Citation, citations: Sequence[Citation]) -> bool:
+    """A work that the bibliography lacks may be real, unless it is given as one of its own."""
+    if citation.is_key or _OURS.search(text):
+        return True
+    if citation.said.startswith("10."):
+        named = [each for each in citations if not each.said.startswith("10.")]
+        return len(named) == 1 == len(citations) - 1 and named[0].work is not None
+    return bool(citation.by_its_author) and is_on_topic(text, citation.by_its_author)
+
+
+def judge_citations(text: str, citations: Sequence[Citation]) -> Finding:
+    """`text` is the sentence without them."""
+    if missing := [each for each in citations if each.work is None]:
+        note = f"The bibliography has no {' or '.join(each.said for each in missing)}."
+        if nearest := [work.key for each in missing for work in each.by_its_author]:
+            note += f" It has {', '.join(nearest)}."
+        is_wrong = any(_is_misstated(text, each, citations) for each in missing)
+        return Finding(FALSE, note=note) if is_wrong else unsettled(note)
     works = {each.work.key: each.work for each in citations if each.work}
     dois = [each for each in citations if each.said.startswith("10.")]
     named = {each.work.key for each in citations if each.work and each not in dois}
@@ -85,60 +113,3 @@ def judge_citations(citations: Sequence[Citation]) -> Finding:
     return Finding(
         TRUE, note=f"The bibliography has {', '.join(works)}.", subject="bibliography", rows=rows
     )
-
-
-def judge_content(text: str, citations: Sequence[Citation]) -> Finding:
-    """What is said of a work, by its entry: nearly every word, and every number, must be there."""
-    works = list({each.work.key: each.work for each in citations if each.work}.values())
-    said = _substance(_CITING.sub(" ", text))
-    if len(works) == 2 and (order := re.search(r"(?i)\b(?:supersed|replac)(?:es|ed)( by)?", text)):
-        old, new = works if order[1] else works[::-1]
-        return Finding(Truth.of(old.superseded_by == new.key).unless("not" in said))
-    if "current" in words_of(text) and (stale := [each for each in works if each.superseded_by]):
-        return Finding(FALSE, note=f"{stale[0].key} is superseded by {stale[0].superseded_by}.")
-    entries = " ".join(f"{e.title} {e.note} {e.journal} {e.caveat or ''}" for e in works)
-    known = {each[:_STEM] for each in words_of(entries)}
-    strange = [each for each in said if each[:_STEM] not in known]
-    tags = tagged_phrases().meanings
-    is_turned = any(_TURNING & tags.get((each,), frozenset()) for each in strange)
-    is_turned |= not _denials(text) <= _denials(entries)
-    numbers, held = _numbers(text), _numbers(entries)
-    note = " ".join(f"Of {each.key} it says: {each.note}" for each in works[:2])
-    is_rival = _counted_things(text, numbers - held) & _counted_things(entries, held)
-    if is_rival and len(strange) <= len(said) / 2:
-        return Finding(FALSE, note=note)
-    # With its numbers right, a sentence may word the rest more freely.
-    allowed = len(said) * (0.4 if numbers else 0.2)
-    return (
-        unsettled(note) if numbers - held or is_turned or len(strange) > allowed else Finding(TRUE)
-    )
-
-
-def _substance(text: str) -> list[str]:
-    tags = tagged_phrases().meanings
-    words = (each for each in words_of(text) if not read_number(each, 0) and each != "doi")
-    return [
-        each
-        for each in words
-        if not _LIGHT & tags.get((each,), frozenset()) or "not" in tags[each,]
-    ]
-
-
-def _counted_things(text: str, numbers: set[float]) -> set[str]:
-    """The units that follow these numbers closely."""
-    text, found = text.lower(), set[str]()
-    for start in re.finditer(r"(?<![\w.,])\w", text):
-        if (number := read_number(text, start.start())) and number.value in numbers:
-            found.update(_substance(" ".join(words_of(text[number.end :])[:3])))
-    return found - {"in", "times"}
-
-
-def _denials(text: str) -> set[tuple[str, str]]:
-    tags = tagged_phrases().meanings
-    return {pair for pair in pairwise((*words_of(text), "")) if "not" in tags.get(pair[:1], ())}
-
-
-def _numbers(text: str) -> set[float]:
-    text = text.lower()
-    found = (read_number(text, each.start()) for each in re.finditer(r"(?<![\w.,])\w", text))
-    return {each.value for each in found if each}

@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
+from vita_pipeline.claims.judging.claiming import is_claim, is_exact, is_of_anyone, remark
 from vita_pipeline.claims.judging.decided import is_about_decisions, judge_decided, names_in
+from vita_pipeline.claims.judging.deloads import judge_deload
 from vita_pipeline.claims.judging.evidence import Evidence
 from vita_pipeline.claims.judging.held import is_about_holds, judge_held
-from vita_pipeline.claims.judging.measured import is_the_latest_session, judge_measured
-from vita_pipeline.claims.judging.occurrences import is_about_having
+from vita_pipeline.claims.judging.measured import judge_measured
 from vita_pipeline.claims.judging.planned import judge_planned
 from vita_pipeline.claims.judging.summed_up import judge_summed_up
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
+from vita_pipeline.claims.language.borrowing import Setting
 from vita_pipeline.claims.language.clauses import Clause
-from vita_pipeline.claims.language.reading import Setting
-from vita_pipeline.claims.language.segments import FINITE, STATES
+from vita_pipeline.claims.language.segments import STATES
 from vita_pipeline.claims.language.times import When, both, on
 from vita_pipeline.claims.language.vocabulary import words_of
 from vita_pipeline.claims.record import plans
 from vita_pipeline.claims.record.opening import Record
+from vita_pipeline.claims.record.workouts import is_named
 
 _GENERAL = "This is general knowledge, which the record cannot settle."
 _CALENDAR = ("when", "present", "past", "article", "on", "not", "filler")
@@ -50,7 +53,10 @@ class Judge:
                 clause.main.order = None
                 if before and before.extreme and not clause.has("highest", "lowest", "best"):
                     clause.extreme, clause.during = None, None
-            if clause.mood != "advice" and _is_generic(clause, is_general, is_personal):
+            is_generic = clause.mood != "advice" and is_of_anyone(clause, is_general, is_personal)
+            if is_generic and not is_general and is_exact(clause):
+                is_generic, clause.is_unsure = False, True
+            if is_generic:
                 found: Finding | None = unsettled(_GENERAL)
             else:
                 found = self._judge(clause, before, clauses)
@@ -65,6 +71,8 @@ class Judge:
         whens = [each.when for each in clause.tokens if each.when]
         is_training = subject is not None and subject.family in ("lift", "sport", "rest")
         is_future = any(each.is_future(record.today) for each in whens)
+        if deload := judge_deload(record, clause):
+            return deload
         if clause.mood != "claim":
             is_dose = is_training and bool(clause.main.amounts) and not clause.has("goal")
             found = judge_planned(record, clause) if is_dose else None
@@ -106,10 +114,10 @@ class Judge:
             return unsettled("It is about a day that is still to come.")
         is_told = clause.has("planned") or is_future
         if (is_training or (subject is None and titles)) and (
-            is_told or (clause.tense in ("present", "none") and _is_ahead(clause))
+            is_told or (clause.tense in ("present", "none") and _is_ahead(clause, record.today))
         ):
             found = self._heeded(clause, judge_planned(record, clause), titled | {"rest"})
-            if found.truth is TRUE or (is_told and clause.has("planned", "present")):
+            if found.truth is TRUE or (is_told and _is_a_statement(clause)):
                 return found
             if clause.tense == "present" and not clause.main.amounts:
                 return found
@@ -117,14 +125,14 @@ class Judge:
             return None
         if clause.has("goal"):
             return unsettled("It is about a goal.") if clause.asserts else None
-        if not _is_claim(clause):
-            return _remark(clause, is_alone=len(every) == 1)
+        if not is_claim(clause):
+            return remark(clause, is_alone=len(every) == 1)
         return self._measured(clause, titled)
 
     def _decided(self, clause: Clause, before: Clause | None) -> Finding:
         is_bare = not clause.main.when and not clause.has_own_subject and before is not None
-        if is_bare and before and before.has(*STATES) and not clause.has("decision"):
-            shared = [e for e in before.tokens if not e.has(*STATES, "not", "amount")]
+        if is_bare and before and before.has(*STATES, "subject") and not clause.has("decision"):
+            shared = [e for e in before.tokens if not e.has(*STATES, "not", "amount", "goes")]
             clause = replace(
                 clause, tokens=[*shared, *clause.tokens], has_own_subject=before.has_own_subject
             )
@@ -138,6 +146,7 @@ class Judge:
         found = unsettled("It does not name anything that the record holds.")
         if subject:
             found = judge_summed_up(record, clause) or judge_measured(record, clause)
+            found = _on_its_weekday(clause, self._of_its_title(clause, found))
             is_doing = subject.family in ("lift", "sport") and clause.tense in ("none", "present")
             if is_doing and (clause.main.amounts or clause.relation):
                 found = self._or_planned(clause, found)
@@ -147,7 +156,7 @@ class Judge:
             if (
                 subject.family in ("lift", "sport")
                 and not clause.amounts
-                and not clause.has("past", "present", "perfect", "personal")
+                and not clause.has("past", "present", "perfect", "personal", "than")
             ):
                 clause.is_unsure = True
             clause.is_unsure |= (
@@ -162,9 +171,21 @@ class Judge:
             return self.evidence.judge(clause) or found
         return found
 
+    def _of_its_title(self, clause: Clause, found: Finding) -> Finding:
+        """It was judged of the whole sport, and a name picks out only some of its sessions."""
+        title = next((each.text for each in clause.tokens if each.has("title")), None)
+        if title is None or found.truth is OPEN:
+            return found
+        when = clause.main.when
+        if found.truth is TRUE:
+            holds = found.day is not None and is_named(self.record, found.day, title)
+        else:
+            holds = when is not None and when.kind == "day" and not clause.is_negated
+        return found if holds else replace(found, truth=OPEN)
+
     def _or_planned(self, clause: Clause, found: Finding) -> Finding:
         """A load without a verb or a past day may be what is to be lifted."""
-        when = clause.main.when or next((e for e, _ in clause.borrowed if e), None)
+        when = clause.main.when or next((e for e, _ in clause.borrowed if e), clause.during)
         is_open = when is None or (when.ahead is not None and when.ahead.last >= self.record.today)
         if (
             not is_open
@@ -172,6 +193,7 @@ class Judge:
             or clause.main.statistic
             or clause.main.order in ("latest", "previous")
             or clause.has("estimate")
+            or clause.other.subject
         ):
             return found
         planned = judge_planned(self.record, clause)
@@ -181,6 +203,8 @@ class Judge:
         if found.truth is TRUE:
             return found
         is_today = when is not None and when.kind == "day"
+        if is_today and clause.tense == "present" and planned.truth is FALSE and planned.facts:
+            return replace(planned, truth=OPEN) if clause.has("opinion") else planned
         return (
             replace(found, truth=OPEN)
             if self.setting.is_plan or is_today or (clause.tense == "none" and when is None)
@@ -204,6 +228,15 @@ class Judge:
         return found
 
 
+def _on_its_weekday(clause: Clause, found: Finding) -> Finding:
+    if clause.weekday is None or found.truth is not TRUE:
+        return found
+    if found.day is None or clause.is_negated:
+        return replace(found, truth=OPEN)
+    truth = Truth.of(found.day.weekday() == clause.weekday)
+    return replace(found, truth=truth, facts=(f"{found.day} was a {found.day:%A}",))
+
+
 def _same_day(one: When, other: When, clause: Clause) -> Finding | None:
     """`18 May was a Monday`"""
     if one.kind != "day" or other.kind != "day":
@@ -218,13 +251,20 @@ def _same_day(one: When, other: When, clause: Clause) -> Finding | None:
     return Finding(Truth.of(agree).unless(clause.is_negated), (f"{day} is a {day:%A}",))
 
 
-def _is_ahead(clause: Clause) -> bool:
+def _is_a_statement(clause: Clause) -> bool:
+    """Of what the plan holds, and no suggestion."""
+    has = [e.text for e in clause.tokens if not e.has("when", "break")][:2] == ["you", "have"]
+    return (has or clause.has("planned", "present")) and not clause.has("opinion")
+
+
+def _is_ahead(clause: Clause, today: date) -> bool:
     """`Thursday is an easy run`"""
     when = clause.main.when
     is_said = clause.has("present") or bool(clause.main.amounts)
     return (
         when is not None
         and when.kind == "day"
+        and (when.ahead is None or when.ahead.last >= today)
         and is_said
         and not clause.extreme
         and not clause.count
@@ -245,70 +285,3 @@ def _is_of_the_same_value(clause: Clause, before: Clause | None) -> bool:
     return (
         not is_anew and not is_now and not clause.count and clause.during in (None, before.during)
     ) or (not is_anew and bool(clause.extreme) and not is_now)
-
-
-def _is_claim(clause: Clause) -> bool:
-    if clause.asserts or clause.main.amounts:
-        is_vague = not clause.amounts and clause.main.subject is None
-        return not is_vague and not (
-            clause.has("opinion") and not clause.amounts and not clause.has_own_subject
-        )
-    subject, is_timed = clause.main.subject, clause.main.when or clause.during or clause.borrowed
-    if subject and (is_about_having(clause) or is_the_latest_session(clause)):
-        return True
-    is_dated = clause.main.order in ("latest", "first") and clause.has("when")
-    if subject and is_dated and not clause.has_own_subject:
-        return not clause.has("unknown", "opinion") and clause.has(*FINITE)
-    if subject is None or not is_timed or not clause.has_own_subject:
-        return False
-    if subject.family in ("sport", "lift", "rest", "report"):
-        is_said = clause.has(*FINITE, "not") or clause.main.order is not None
-        return is_said and not (
-            clause.has("opinion") and not clause.has("personal") and clause.tense != "past"
-        )
-    return clause.has("event", "data") and not clause.has("opinion")
-
-
-def _remark(clause: Clause, *, is_alone: bool) -> Finding | None:
-    """An opinion claims nothing, but `you have diabetes` does."""
-    if clause.has("opinion") and not clause.amounts:
-        return None
-    strange = sum(each.has("unknown", "unsettled") for each in clause.tokens)
-    is_stated = clause.has(*FINITE) or (strange > 2) or (clause.asserts and not is_alone)
-    is_stated |= bool(clause.opener) and strange > 0
-    is_loose_end = clause.has("not", "streak") and (clause.main.subject is not None or strange > 0)
-    if (
-        clause.amounts
-        or (is_stated and (strange or clause.asserts or clause.has_own_subject))
-        or is_loose_end
-    ):
-        return unsettled("It says nothing that can be looked up in the record.")
-    return None
-
-
-def _is_generic(clause: Clause, is_general: bool, is_personal: bool) -> bool:
-    """`An LDL above 160 is high` is about anyone."""
-    if clause.has("general"):
-        return True
-    if clause.has("personal") or clause.main.when or clause.during or clause.main.order:
-        return False
-    if is_general and not (is_personal and not clause.has_own_subject):
-        return clause.asserts
-    roles = [
-        role
-        for each in clause.tokens
-        for role in ("subject", "amount", "present", "third")
-        if each.has(role)
-    ]
-    start = next((n for n, each in enumerate(clause.tokens) if each.subject), 0)
-    is_any = any(
-        e.has("article", "normal", "graded", "high", "low", "opinion", "more", "less", "up")
-        for e in clause.tokens[:start]
-    )
-    is_rule = roles[:2] in (["subject", "amount"], ["amount", "subject"]) and len(roles) > 2
-    is_bound = any(e.hedge or e.high for e in clause.main.amounts)
-    return (
-        clause.tense == "present"
-        and clause.has_own_subject
-        and (is_any or (is_rule and (is_bound or not is_personal)))
-    )

@@ -142,7 +142,9 @@ def judge_comparison(case: Case, other: Case | None = None) -> Finding:
     elif other:
         side = replace(clause.other, when=clause.other.when or clause.main.when)
         thens = other.values(side)
-        readings = [against_value(case, a, b) for a in case.values(clause.main) for b in thens]
+        is_shared = side.when is not None and side.when.kind != "day" and not clause.main.order
+        main = replace(clause.main, when=clause.main.when or (side.when if is_shared else None))
+        readings = [against_value(case, a, b) for a in case.values(main) for b in thens]
     else:
         pairs = pairs_of(case)
         if case.series.dimension != "times":  # a run that did not take place was not shorter

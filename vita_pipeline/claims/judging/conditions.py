@@ -36,15 +36,10 @@ def with_values(case: Case, points: Sequence[Point], truth: Truth, fact: str) ->
     shown = [
         str(e.date) if is_bare else f"{series.show(e.value)} on {e.date}" for e in points[-_LISTED:]
     ]
-    note = f"{'The last are' if len(points) > _LISTED else 'It has'}: {', '.join(shown)}." * bool(
-        points
-    )
-    facts = (fact,) * bool(fact)
-    note = (
-        note
-        if facts
-        else note.replace("It has:", f"{series.name} was").replace(
-            "The last are:", f"The last values of {series.name} were"
-        )
-    )
-    return Finding(truth, facts, note, subject=series.name, rows=rows)
+    is_cut = len(points) > _LISTED
+    if is_bare:
+        lead = f"The {'last ' * is_cut}dates are" if len(points) > 1 else "The date is"
+    else:
+        lead = f"The last values of {series.name} were" if is_cut else f"{series.name} was"
+    note = f"{lead} {', '.join(shown)}." if points else ""
+    return Finding(truth, (fact,) * bool(fact), note, subject=series.name, rows=rows)

@@ -69,7 +69,10 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
     is_move = "moved" in states or any(
         e.text in ("swap", "move", "the move", "moving") for e in clause.tokens
     )
+    is_move |= clause.has("goes", "change") and (clause.has("to") or len(whens_of(clause)) > 1)
     states = [each for each in states if each != "moved"] or ["moved"]
+    is_label = "proposed" in states and len(states) > 1  # `rejected the proposed run`
+    states = [each for each in states if not (is_label and each == "proposed")]
     own, is_named = _meant(record, clause, ids)
     moves = [each for each in own if _is_move(each)]
     own = moves if is_move else own
@@ -88,7 +91,12 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
         truth = max(
             truth, fits_number(clause.count, workouts).capped(clause.main.subject is not None)
         )
-        truth = truth if states == ["proposed"] else max(truth, OPEN)
+        is_beyond = (
+            clause.count.value > sum(each is not FALSE for each in truths)
+            and not clause.count.hedge
+        )
+        is_sure = states == ["proposed"] or (is_beyond and (is_label or clause.tense == "present"))
+        truth = truth if is_sure else max(truth, OPEN)
         facts = (f"{number} decision{' is' if number == 1 else 's are'} {states[0]}",)
     elif clause.has("both", "every") or (
         not is_named and not clause.is_negated and states != ["proposed"]
@@ -102,7 +110,7 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
     else:
         truth = max(truths, default=FALSE)
     if not own and (
-        (states == ["moved"] and clause.tokens[0].has("personal"))
+        (states == ["moved"] and clause.tokens[0].text.startswith("you"))
         or (not is_named and not clause.has("decision", "planned", "not"))
     ):
         truth = OPEN
@@ -113,6 +121,8 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
     ):
         truth = FALSE
     note = "" if own else "The ledger has no such decision."
+    if own and not is_named and not clause.count:  # it may not be the one that is meant
+        facts, note = (), f"{''.join(facts)}."
     return Finding(truth.unless(clause.is_negated), facts, note, subject="decisions", rows=rows)
 
 
@@ -172,6 +182,9 @@ def _days(decision: Decision) -> set[date]:
     if decision.proposal.kind not in (WORKOUT, "rest"):
         return set()
     changed = {e.date for e in puts_of(decision)} | {e.date for e in removes_of(decision)}
+    changed |= set(
+        map(date.fromisoformat, re.findall(r"\d{4}-\d\d-\d\d", decision.proposal.subject))
+    )
     near = (decision.proposal.date + n * DAY for n in range(-6, 7))
     named = {day for day in near if f"{day:%A}" in decision.proposal.title}
     return changed | {

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vita_pipeline.claims.judging.comparing import Reading, conclude, is_said, judge_level
+from vita_pipeline.claims.judging.periods import judge_best_period
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, Finding, Truth, unsettled
 from vita_pipeline.claims.judging.values import ALWAYS, Case, Value, value_of
-from vita_pipeline.claims.language.times import DAY, Span, When, ending
+from vita_pipeline.claims.language.times import DAY, Span, When, ending, on
 from vita_pipeline.claims.record.series import Point
 from vita_pipeline.claims.record.workouts import lift_of
 from vita_pipeline.measures.lifts import find_records
@@ -22,6 +23,8 @@ def judge_extreme(case: Case) -> Finding:
             main, when=main.when or clause.during, statistic="highest" if way > 0 else "lowest"
         )
         return judge_level(replace(case, clause=replace(clause, main=side)))
+    if way and main.per in ("week", "month") and not series.over and series.kind != "tests":
+        return judge_best_period(case, way)
     is_of_means = main.per in ("week", "month") or (main.statistic and series.kind != "events")
     if not way or series.over or is_of_means or series.dimension == "times":
         return unsettled("No rule settles this superlative.")
@@ -47,6 +50,13 @@ def _way(case: Case) -> int:
 def _times(case: Case) -> Iterator[tuple[When | None, list[Span]]]:
     """When the value was, and within what it is the extreme."""
     clause, when = case.clause, case.clause.main.when
+    if when and clause.during and when.kind == "day" and clause.during.spans:
+        # In `Monday was the best of last week`, it is that week's Monday.
+        is_weekday = any(
+            e.when is when and e.text.removesuffix("'s").isalpha() for e in clause.tokens
+        )
+        is_later = when.ahead != when.span and when.span.first > clause.during.span.last
+        when = on(when.span.first - 7 * DAY) if is_weekday and is_later else when
     if clause.during:
         yield when, _scopes(case, clause.during)
         return

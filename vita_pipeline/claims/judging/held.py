@@ -19,6 +19,7 @@ _NEEDED = re.compile(
     r"\b(?:until|till|needs?|need to|requires?|takes|calls for|ends|after|required|needed)\b"
 )
 _LEFT = re.compile(r"\b(?:more|left|remaining|remains?|to go|away|another|short)\b")
+_BEGUN = re.compile(r"\b(?:began|started|placed)\b")
 _ENDED = re.compile(
     r"\b(?:over|ended|lifted|released|cleared|met|done|finished|complete|off|gone)\b"
 )
@@ -101,8 +102,9 @@ def _of_hold(record: Record, coach: Coach, clause: Clause, exercise: str, held: 
     when = clause.main.when or clause.during
     if when and when.spans and (is_counted or clause.has("hold")):
         days = [held.hold.since, held.hold.until, *held.clean[-1:], record.today]
+        days = days[:1] if _BEGUN.search(words) else days
         span = when.ends[0].span if when.ends else when.span
-        truths.append(Truth.of(any(day and span.holds(day) for day in days), True))
+        truths.append(Truth.of(any(day and span.holds(day) for day in days), len(days) > 1))
     load = f" at {lifted(kg, record.person)}" if kg else ""
     fact = f"{exercise} has had {counted(done, 'clean session')}{load}"
     if is_on and clause.has("hold"):

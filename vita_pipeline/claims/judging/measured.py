@@ -3,28 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from vita_pipeline.claims.judging.comparing import judge_comparison, judge_level
-from vita_pipeline.claims.judging.extremes import judge_extreme
+from vita_pipeline.claims.judging.aspects import aspect_of, aspects_of
+from vita_pipeline.claims.judging.choosing import judge_alone
+from vita_pipeline.claims.judging.comparing import judge_level
 from vita_pipeline.claims.judging.occurrences import is_about_having, judge_occurrence
-from vita_pipeline.claims.judging.onsets import is_onset, judge_onset
 from vita_pipeline.claims.judging.sets import judge_sets
-from vita_pipeline.claims.judging.tallies import is_tally, judge_tally
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, best, unsettled
 from vita_pipeline.claims.judging.values import Case
-from vita_pipeline.claims.language.clauses import Clause, Side
-from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
+from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.quantities import Quantity
 from vita_pipeline.claims.language.times import on
 from vita_pipeline.claims.record.finding import find_series
 from vita_pipeline.claims.record.opening import Record
 from vita_pipeline.claims.record.reports import is_measured
-from vita_pipeline.claims.record.series import Series
 
-_BY_DIMENSION = {
-    "length": "distance", "k": "distance", "time": "duration", "clock": "duration", "pace": "pace",
-    "speed": "speed", "pulse": "pulse", "energy": "calories", "times": "count", "mass": "load",
-    "reps": "reps", "sets": "sets",
-}  # fmt: skip
-_BY_WORD = ("estimate", "volume", "pace", "pulse", "distance", "duration", "calories")
 _DEVICES = ("garmin", "oura", "whoop", "apple_health", "fitbit")
 
 
@@ -84,6 +76,9 @@ def _judge_subjects(record: Record, clause: Clause) -> Finding:
         is_first = all(each.is_blank for each in findings)
         is_exact = any(each.hedge is None for each in clause.amounts) and not clause.is_negated
         is_exact &= not (clause.delta and clause.delta.dimension == "mass" and key.endswith("_pct"))
+        is_exact &= not (
+            key.endswith("_tissue") and any(e.unit == "points" for e in clause.amounts)
+        )
         if is_first or is_exact:
             findings.append(replace(found, truth=found.truth.capped(key in keys)))
     return best(findings) or unsettled("The record has nothing on this.")
@@ -110,50 +105,14 @@ def _keys(clause: Clause) -> list[str]:
     return own if own or (len(keys) > 1 and wanted in ("daily", "sensor")) else keys
 
 
-def _aspect_of(amount: Quantity, clause: Clause) -> str | None:
-    aspect = _BY_DIMENSION.get(amount.dimension or "")
-    if amount.unit == "clock" and clause.has("pace"):
-        return "pace"
-    if aspect == "pulse" and clause.extreme == "highest":
-        return "top_pulse"
-    if aspect == "load":
-        return next((each for each in ("estimate", "volume") if clause.has(each)), aspect)
-    return aspect
-
-
-def _aspects(clause: Clause, family: str) -> list[str]:
-    """What of a sport or a lift is meant, if no unit says so."""
-    if family not in ("sport", "lift", "rest"):
-        return [""]
-    said = [*clause.main.amounts, *clause.other.amounts, *filter(None, [clause.delta])]
-    if (clause.delta and clause.relation in ("faster", "slower")) or clause.extreme in (
-        "fastest",
-        "slowest",
-    ):
-        return ["pace"]
-    by_unit = [aspect for each in said if (aspect := _aspect_of(each, clause))]
-    by_word = [each for each in _BY_WORD if clause.has(each)]
-    if family == "lift":
-        is_loaded = any(each.dimension in ("mass", None) for each in said) or not by_unit
-        is_measured = said or clause.relation or clause.extreme or clause.factor
-        words = [each for each in by_word if each in ("estimate", "volume")]
-        return (words or (["load"] if is_loaded else by_unit))[:1] if is_measured else ["count"]
-    if by_unit or (by_word and clause.asserts and not (clause.count and not said)):
-        return (by_unit or by_word)[:1]
-    if said and clause.delta is None:
-        return ["count", "distance"]
-    is_often = any(each.text.endswith("s") and each.subject for each in clause.tokens)
-    if clause.extreme or ((clause.relation or clause.factor) and not is_often):
-        is_length = clause.extreme or any(e.text in ("longer", "shorter") for e in clause.tokens)
-        return ["distance", "duration", *["count"] * (not is_length)]
-    return ["count"]
-
-
 def _judge_key(record: Record, clause: Clause, key: str) -> Finding:
     family = key.partition(":")[0]
     device = clause.source if clause.source in _DEVICES and family == "daily" else None
     found = []
-    for aspect in _aspects(clause, family):
+    aspects = aspects_of(clause, family)
+    if aspects == ["load"] and not find_series(record, key, "load"):
+        aspects = ["reps"] * all(each.unit in (None, "reps") for each in clause.amounts)
+    for aspect in aspects:
         if series := find_series(record, key, aspect, device):
             found.append(_judge_series(Case(record, series, clause), aspect))
     judged = [each for each in found if not each.is_blank]
@@ -176,7 +135,10 @@ def _judge_series(case: Case, aspect: str) -> Finding:
     """Amounts of other aspects must be of the same session."""
     clause, series = case.clause, case.series
     is_lift = series.key.startswith("lift")
-    own = [e for e in clause.main.amounts if not aspect or _aspect_of(e, clause) in (aspect, None)]
+    is_one_day = clause.main.when is not None and clause.main.when.kind == "day"
+    if aspect == "top_pulse" and is_one_day and not (clause.during or clause.has("ever", "fresh")):
+        return judge_level(case)
+    own = [e for e in clause.main.amounts if not aspect or aspect_of(e, clause) in (aspect, None)]
     rest = [each for each in clause.main.amounts if each not in own]
     is_simple = not (clause.relation or clause.extreme or clause.count or clause.factor)
     is_scheme = bool(rest) or aspect == "reps" or (aspect == "sets" and not clause.main.when)
@@ -185,14 +147,14 @@ def _judge_series(case: Case, aspect: str) -> Finding:
         return _or_absent(case, found) if found.is_blank else found
     if rest and clause.extreme in ("fastest", "slowest"):
         return unsettled("No rule ranks sessions of one distance.")
-    found = _judge_alone(
+    found = judge_alone(
         replace(case, clause=replace(clause, main=replace(clause.main, amounts=own)))
     )
     if is_lift and found.is_blank and is_simple:
         found = _or_absent(case, found)
     if rest and is_lift and clause.extreme and found.truth is FALSE:
         return replace(found, truth=OPEN if _is_rep_record(case) else FALSE)
-    if not rest or found.truth is FALSE:
+    if not rest or found.truth is FALSE or (found.truth is OPEN and clause.extreme):
         return found
     others = list(_judge_rest(case, rest, found))
     facts = tuple(dict.fromkeys(fact for each in (found, *others) for fact in each.facts))
@@ -233,121 +195,3 @@ def _judge_rest(case: Case, rest: list[Quantity], found: Finding) -> Iterator[Fi
         main = replace(clause.main, amounts=[amount], when=when, order=None)
         own = Clause(clause.tokens, tense=clause.tense, main=main)
         yield _judge_key(case.record, own, case.series.key)
-
-
-def _judge_alone(case: Case) -> Finding:
-    clause, series = case.clause, case.series
-    said = [*clause.main.amounts, *clause.other.amounts]
-    deltas = [e for e in [clause.delta] if e and e.unit != "%" and series.dimension != "pace"]
-    if foreign := [each for each in said + deltas if not series.scales(each.unit, each.value)]:
-        return _wrong_unit(case, foreign[0])
-    if clause.has(
-        *(
-            e
-            for e in ("pace", "pulse", "distance", "estimate")
-            if not series.key.startswith(("sport", "lift"))
-        )
-    ):
-        return unsettled("It speaks of more than one thing at once.")
-    if series.dimension == "report" and (
-        said or clause.relation or clause.status or clause.extreme
-    ):
-        return unsettled("It does not say which marker.")
-    if is_onset(case):
-        return judge_onset(case)
-    if parts := _parts(case):
-        one, other = (_judge_alone(replace(case, clause=each)) for each in parts)
-        return _both(clause, one, other)
-    if series.key == "sensor:mean_mg_dl" and _is_an_excursion(clause):
-        main = replace(clause.main, statistic="highest" if clause.relation == "up" else "lowest")
-        return judge_level(replace(case, clause=replace(clause, main=main, relation=None)))
-    if is_tally(case):
-        return judge_tally(case)
-    if clause.extreme:
-        found = judge_extreme(case)
-        is_more = (clause.relation or clause.status) and found.truth is TRUE
-        return _also(case, found) if is_more else found
-    is_crossing = clause.other.is_empty and clause.during is None and any(e.hedge for e in said)
-    if (clause.relation and not is_crossing) or clause.factor or clause.other.amounts:
-        return _compared(case)
-    if said or clause.status:
-        during = replace(clause.main, when=clause.main.when or clause.during)
-        return judge_level(replace(case, clause=replace(clause, main=during)))
-    return judge_occurrence(case)
-
-
-def _parts(case: Case) -> tuple[Clause, Clause] | None:
-    """A clause that says two things: its main one, and a count or an `every` beside it."""
-    clause, main, other = case.clause, case.clause.main, case.clause.other
-    count, is_exact = clause.count, any(e.hedge not in BOUNDS for e in main.amounts)
-    is_total = is_exact and case.series.kind == "events" and case.series.is_additive
-    is_total &= not clause.has("streak", "every", "per_session", "for", "on", "of")
-    if count and count.unit == "times" and not count.is_ordinal and (clause.extreme or is_total):
-        side = Side(main.subject, clause.during if clause.extreme else main.when)
-        counted = Clause(clause.tokens, tense=clause.tense, main=side, count=count)
-        return replace(clause, count=None), replace(counted, has_own_subject=True)
-    if clause.is_change and other.amounts and clause.has("every", "steadily") and not count:
-        tokens = [each for each in clause.tokens if not each.has("every", "steadily")]
-        each_time = replace(clause, main=replace(main, amounts=[]), other=Side())
-        return replace(clause, tokens=tokens), each_time
-    return None
-
-
-def _both(clause: Clause, main: Finding, beside: Finding) -> Finding:
-    """What stands beside it may be of a shorter time, unless the clause gives one."""
-    if main.truth is not TRUE or beside.truth is TRUE:
-        return main
-    is_sure = beside.truth is FALSE and not clause.extreme and clause.count is not None
-    return beside if is_sure else replace(main, truth=OPEN)
-
-
-def _is_an_excursion(clause: Clause) -> bool:
-    """`spiked to 190`"""
-    is_bare = clause.other.is_empty and not (clause.delta or clause.main.statistic or clause.count)
-    is_sudden = any(e.text.startswith(("spik", "dip", "crash", "surg")) for e in clause.tokens)
-    return is_bare and is_sudden and bool(clause.main.amounts) and not clause.is_negated
-
-
-def _also(case: Case, found: Finding) -> Finding:
-    """`fell to a new low`"""
-    when = on(found.day) if found.day else case.clause.main.when
-    rest = replace(
-        case.clause, extreme=None, during=None, main=replace(case.clause.main, when=when)
-    )
-    other = _judge_alone(replace(case, clause=rest))
-    return replace(found, truth=TRUE if other.truth is TRUE else OPEN)
-
-
-def _compared(case: Case) -> Finding:
-    clause = case.clause
-    if clause.main.anchor:
-        return unsettled("No rule compares baselines or ranges.")
-    named = clause.other.subject
-    if named is None or named == clause.main.subject or named.keys == ("sport:",):
-        return judge_comparison(case)
-    aspect = _aspects(clause, named.family)[0]
-    others = (find_series(case.record, key, aspect) for key in named.keys)
-    series = next((each for each in others if each and _are_alike(each, case.series)), None)
-    if series is None:
-        return unsettled("The two cannot be compared.")
-    return judge_comparison(case, replace(case, series=series))
-
-
-def _are_alike(one: Series, other: Series) -> bool:
-    return one.dimension == other.dimension and one.kind == other.kind
-
-
-def _wrong_unit(case: Case, amount: Quantity) -> Finding:
-    """The right number in a unit that the subject cannot have is wrong. Another may be anything."""
-    clause = case.clause
-    note = f"{case.series.name} is not measured in that unit."
-    if (
-        not clause.has_own_subject
-        or clause.main.amounts != [amount]
-        or clause.relation
-        or amount.hedge
-    ):
-        return unsettled(note)
-    bare = replace(clause, main=replace(clause.main, amounts=[replace(amount, unit=None)]))
-    found = judge_level(replace(case, clause=bare))
-    return replace(found, truth=FALSE) if found.truth is TRUE else unsettled(note)

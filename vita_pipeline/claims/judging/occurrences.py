@@ -1,9 +1,9 @@
 """Judge whether and when something was done or measured."""
 
 from vita_pipeline.claims.judging.truth import FALSE, Finding, Truth, best, unsettled
-from vita_pipeline.claims.judging.values import Case
+from vita_pipeline.claims.judging.values import ALWAYS, Case
 from vita_pipeline.claims.language.clauses import Clause
-from vita_pipeline.claims.language.times import DAY, Span, ending
+from vita_pipeline.claims.language.times import DAY, Span, When, ending
 
 _LISTED = 7
 
@@ -21,9 +21,11 @@ def judge_occurrence(case: Case) -> Finding:
     """`You ran on Tuesday`, `your last scan was in March`"""
     clause, series, main = case.clause, case.series, case.clause.main
     when = main.when or clause.during
+    if when is None and clause.weekday is not None and main.order:
+        when = When("period", (ALWAYS,))
     if when is None and series.points and series.kind != "events" and is_about_having(clause):
         day = series.points[-1].date
-        fact = f"the latest {_noun(case)} was on {day}"
+        fact = f"the latest {series.event} was on {day}"
         return Finding(Truth.of(not clause.is_negated), (fact,), subject=series.name)
     if when is None:
         return unsettled("It does not say when.")
@@ -46,7 +48,7 @@ def judge_occurrence(case: Case) -> Finding:
             Truth.of(each.holds(day)).unless(clause.is_negated).capped(each.fit == "fair")
             for each in spans
         )
-        fact = f"the {main.order} {_noun(case)} was on {day}"
+        fact = f"the {main.order} {series.event} was on {day}"
         return Finding(
             max(truths, default=FALSE),
             (fact,),
@@ -58,13 +60,6 @@ def judge_occurrence(case: Case) -> Finding:
     return found or unsettled("That time is still to come.")
 
 
-def _noun(case: Case) -> str:
-    name = case.series.name
-    if case.series.key.startswith(("sport", "lift")):
-        return f"{name.lower() if case.series.key.startswith('sport') else name} session"
-    return name if case.series.key.startswith("report") else f"{name} reading"
-
-
 def _occurs(case: Case, span: Span, *, is_rest: bool) -> Finding:
     series, points = case.series, case.series.within(span)
     is_done = bool(points)
@@ -74,7 +69,7 @@ def _occurs(case: Case, span: Span, *, is_rest: bool) -> Finding:
         return unsettled(f"The record does not cover the workouts {span}.")
     truth = Truth.of(is_done).unless(case.clause.is_negated != is_rest)
     day = points[-1].date if points else None
-    fact = f"there was a {_noun(case)} on {day}" if day else f"there was no {_noun(case)} {span}"
+    fact = f"there was {series.an_event} on {day}" if day else f"there was no {series.event} {span}"
     rows = [{"date": str(each.date)} for each in points[-_LISTED:]]
     is_one = len(points) == 1
     return Finding(

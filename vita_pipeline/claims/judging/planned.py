@@ -18,6 +18,8 @@ def judge_planned(record: Record, clause: Clause) -> Finding:
     every, whens = plans.sessions(record), whens_of(clause)
     if not every:
         return unsettled("No session is planned.")
+    if clause.tense == "past" and not whens and clause.main.amounts:
+        return unsettled("It does not say which day's plan.")
     own = [each for each in every if each.date >= record.today]
     if whens:
         when = whens[0]

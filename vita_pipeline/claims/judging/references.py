@@ -134,7 +134,8 @@ def _across(case: Case, when: When) -> Iterator[Pair]:
     series, main, other = case.series, case.clause.main, case.clause.other
     if when.kind == "last":
         own = [point for span in case.spans(when) for point in series.within(span)]
-        yield from [(value_of(own[-1]), value_of(own[0]))] if len(own) > 1 else []
+        is_whole = all(each.fit == "fair" for each in case.spans(when))
+        yield from [(value_of(own[-1], is_whole), value_of(own[0]))] if len(own) > 1 else []
         return
     if when.ends and when.kind != "open":
         end = when.ends[1] if when.kind == "between" else main.when

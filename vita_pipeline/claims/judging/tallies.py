@@ -66,12 +66,24 @@ def judge_tally(case: Case) -> Finding:
     )
     if count and (clause.has("streak") or (is_for and not count.out_of)) and not clause.is_negated:
         return judge_streak(case, count)
-    if clause.has("streak") or (count and count.is_ordinal and not clause.main.when):
-        return unsettled("No rule settles this streak.")
+    is_of_a_day = clause.main.when is None or clause.main.when.kind == "day"
+    if clause.has("streak") or (count and count.is_ordinal and is_of_a_day):
+        return unsettled("It does not say from when it counts.")
     found = best(
         _judge_span(case, span, None if is_for else count) for span in _spans(case, is_for)
     )
-    return found or unsettled("It does not say over what time.")
+    return found or _judge_ever(case)
+
+
+def _judge_ever(case: Case) -> Finding:
+    """`You have squatted eight times` may be of all time, or of one that goes without saying."""
+    count, span = case.clause.count, ALWAYS._replace(last=case.today)
+    if count is None or case.clause.is_negated or case.clause.tense == "present":
+        return unsettled("It does not say over what time.")
+    found = _judge_span(case, span, count)
+    is_beyond = _judge_span(case, span, replace(count, hedge="at_least")).truth is FALSE
+    is_sure = found.truth is TRUE or (is_beyond and not count.hedge)
+    return found if is_sure else unsettled("It does not say over what time.")
 
 
 def _judge_coverage(case: Case, count: Quantity) -> Finding:
@@ -117,7 +129,7 @@ def _spans(case: Case, is_for: bool) -> list[Span]:
         days = int(count.out_of or count.value)
         return [ending(days, case.today), ending(days, case.today - DAY, "loose")]
     is_always = case.series.key.startswith(("marker", "report")) or clause.has("never", "ever")
-    is_always |= count is not None and clause.tense == "perfect" and clause.has("total")
+    is_always |= count is not None and clause.has("total")
     return [ALWAYS._replace(last=case.today)] * is_always
 
 
@@ -167,10 +179,10 @@ def _judge_span(case: Case, span: Span, count: Quantity | None) -> Finding:
             truth = FALSE if series.kind == "events" else min(truth, OPEN)
         truth = truth.unless(clause.is_negated)
     is_plain = series.dimension == "times" and not is_rest
-    fact = f"{series.name} totalled {counted(len(points), 'session')} {span}" if is_plain else ""
-    return with_values(
-        case, points, truth.capped(span.fit == "fair"), fact if span.days < 36500 else ""
-    )
+    is_plain |= series.dimension == "report" and bool(count)
+    number = counted(len(points), series.event)
+    fact = f"the record has {number}{f' {span}' * (span.days < 36500)}" if is_plain else ""
+    return with_values(case, points, truth.capped(span.fit == "fair"), fact)
 
 
 def _number(days: Sequence[date], by_days: bool) -> int:

@@ -7,7 +7,7 @@ from statistics import fmean, median
 from typing import Any
 
 from vita_pipeline.claims.language.clauses import Clause, Side
-from vita_pipeline.claims.language.times import DAY, Span, When, ending
+from vita_pipeline.claims.language.times import ALL_VALUES, DAY, Span, When, ending
 from vita_pipeline.claims.record.opening import Record
 from vita_pipeline.claims.record.series import Point, Series
 from vita_pipeline.claims.record.workouts import is_recorded
@@ -15,6 +15,7 @@ from vita_pipeline.claims.record.workouts import is_recorded
 ALWAYS = Span(date(1900, 1, 1), date(2200, 1, 1))
 _RECENT_DAYS = 30  # how far back an undated past tense may reach in a daily metric
 _USUAL_WINDOWS = (7, 14, 28, 30, 60, 90, 365, 36500)
+_PLURALS = ("ides", "lets", "phils", "cytes")
 _VERBS = {"mean": "averaged", "total": "totalled", "median": "had a median of"}
 
 
@@ -34,10 +35,15 @@ class Value:
         return self.point.comparator if self.point else None
 
     def fact(self, series: Series) -> str:
+        if series.dimension == "report":
+            return f"there was {series.an_event} {self.span}"
+        if not self.count:
+            return f"there was no {series.event} {self.span}"
         shown = f"{self.comparator or ''}{series.show(self.number)}"
         if self.statistic in ("highest", "lowest"):
             return f"{series.name} {self.span} was {shown} at its {self.statistic}"
         verb = _VERBS.get(self.statistic or "", "was") if self.span.days > 1 else "was"
+        verb = "were" if verb == "was" and series.name.endswith(_PLURALS) else verb
         return f"{series.name} {verb} {shown} {self.span}"
 
     def row(self, series: Series) -> dict[str, Any]:
@@ -74,7 +80,8 @@ class Case:
             if when.place is not None:
                 one, other = days[when.place :][:1], days[::-1][when.place :][:1]
                 return [*(Span(e, e) for e in one), *(Span(e, e, "loose") for e in other)]
-            return [Span(days[0], days[-1])] if days else []
+            is_short = len(days) < when.days < ALL_VALUES
+            return [Span(days[0], days[-1], "loose" if is_short else "fair")] if days else []
         if series.is_nightly and when.kind == "day":
             is_last_night = when.span.first == today - DAY
             if when.is_night:
@@ -105,6 +112,7 @@ class Case:
                 is_fair |= when.span.last == today and series.kind == "events"
                 kept.append(nearest._replace(fit="fair" if is_fair else "loose"))
         elif when.kind == "around":
+            kept = [each for each in kept if each.fit == "fair" or series.kind != "daily"]
             kept += spare and [spare[0]._replace(fit="fair" if series.kind == "daily" else "loose")]
         return kept
 

@@ -47,6 +47,7 @@ class Clause:
     is_extreme_named: bool = False  # `your highest LDL`, and not `LDL is at its highest`
     rank: int = 1
     count: Quantity | None = None  # of days or times
+    weekday: int | None = None  # of `was on a Friday`, Monday being 0
     is_negated: bool = False
     source: str | None = None
     has_own_subject: bool = False

@@ -61,7 +61,7 @@ def _date(found: re.Match[str], today: date) -> When:
         month = int(word) if word.isdigit() else _index(word, _MONTHS) + 1
         if said["year"] or said.get("which"):
             year = _year(said["year"]) if said["year"] else today.year - (said["which"] == "last")
-            days = [date(year, month, day)]
+            days = [date(year if 1900 <= year <= 2200 else 0, month, day)]
         else:
             days = _in_recent_years(month, day, today)
     return _named(days, found, today)
@@ -117,7 +117,10 @@ def _in_digits(found: re.Match[str], today: date) -> When | None:
 
 
 @READERS.of(rf"{_MONTH} (?P<a>\d\d?) ?(?:-|–|to) ?(?P<b>\d\d?){NO_UNIT}(?:,? {_YEAR})?",
-        rf"(?P<a>\d\d?)[-–](?P<b>\d\d?) {_MONTH}(?: {_YEAR})?")  # fmt: skip
+        rf"between (?P<a>\d\d?) and (?P<b>\d\d?) {_MONTH}(?: {_YEAR})?",
+    rf"between {_MONTH} (?P<a>\d\d?) and (?P<b>\d\d?){NO_UNIT}(?:,? {_YEAR})?",
+    rf"from (?P<a>\d\d?) to (?P<b>\d\d?) {_MONTH}(?: {_YEAR})?",
+    rf"(?P<a>\d\d?)[-–](?P<b>\d\d?) {_MONTH}(?: {_YEAR})?")  # fmt: skip
 def _days_of_a_month(found: re.Match[str], today: date) -> When:
     month = _index(found["month"], _MONTHS) + 1
     year = _year(found["year"]) if found["year"] else today.year - (month > today.month)

@@ -104,6 +104,7 @@ def _counted(at: Place) -> Joined:
             and not word.has("past")
         ):
             is_lift = word.subject is not None and word.subject.family == "lift"
+            is_lift &= not at[offset + 1].text.startswith(("session", "workout", "day"))
             return [_amount(replace(amount, unit="reps" if is_lift else "times"))], 1
         passes = ("filler", "streak", "clean", "previous", "unknown", "opinion", "proposed")
         is_named = word.subject is not None and at[offset + 1].has("event")
@@ -129,7 +130,7 @@ def _sets_and_reps(at: Place) -> Joined:
         return [_amount(one), _amount(other if is_load else replace(other, unit="reps"))], 3
     is_of = one.unit == "sets" and at[1].has("of") and other.value <= 30
     is_for = at[1].has("for") and one.dimension in ("mass", None) and other.value <= 30
-    is_for &= not at[3].has("subject", "event", "streak", "clean")
+    is_for &= not at[3].has("subject", "event", "streak", "clean", "times")
     if other.unit is None and (is_of or is_for):
         return [at[0], _amount(replace(other, unit="reps"))], 3
     return None
@@ -146,6 +147,9 @@ def _range(at: Place) -> Joined:
         is_range = link.text == "and"
     else:
         is_change = any(each.has("from", "by", *CHANGES) for each in at.behind())
+        is_change |= at[-1].has("comma", "colon", "open") and any(
+            at[-n].has(*CHANGES) for n in (2, 3)
+        )
         is_range = link.has("dash") or (link.text == "to" and not is_change)
         is_range |= link.text == "to" and any(each.has(*ANCHORS) for each in at.behind()[-2:])
     if not is_range:
@@ -235,7 +239,10 @@ def _not_as(at: Place) -> Joined:
 def _reached(at: Place) -> Joined:
     """`never reached 10,000` is about that many or more."""
     amount, clause = at[1].quantity, at.behind() + [at[n] for n in range(2, 8)]
-    if not (amount and not amount.hedge and at[0].text.startswith(("reach", "hit"))):
+    is_unmet = all(any(e.has(tag) for e in at.behind()) for tag in ("not", "perfect"))
+    is_done = at[0].has("past") and (at[0].has("subject") or at[0].text in ("had", "managed"))
+    is_reached = at[0].text.startswith(("reach", "hit")) or (is_unmet and is_done)
+    if not (amount and not amount.hedge and is_reached):
         return None
     is_counted = any(e.quantity and e.quantity.unit in ("days", "times") for e in clause)
     if is_counted or any(each.has("not", "every", "streak") for each in clause):

@@ -64,7 +64,8 @@ def time_spans(at: Place) -> Joined:
         return None
     if at[0].has("since"):
         return [_time(times.since(when, at.today), "")], skipped + 1
-    if at[0].has("before", "after", "until") and when.kind in ("day", "period"):
+    is_owner = at[skipped].text.endswith("'s")  # `after Monday's run`
+    if at[0].has("before", "after", "until") and not is_owner and when.kind in ("day", "period"):
         span = Span(when.span.last + DAY, at.today)
         if not at[0].has("after"):
             span = Span(date(1900, 1, 1), when.span.first - DAY)

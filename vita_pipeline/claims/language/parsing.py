@@ -4,30 +4,22 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from vita_pipeline.claims.language.clauses import Clause, Side, Tense
+from vita_pipeline.claims.language.clauses import Clause, Side
 from vita_pipeline.claims.language.joining import ANCHORS, CHANGES
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
 from vita_pipeline.claims.language.segments import (
     COMPARATIVES,
     EXTREMES,
-    FINITE,
-    OWN_PASTS,
-    STATUSES,
     Segment,
 )
 from vita_pipeline.claims.language.settling import settle
 from vita_pipeline.claims.language.subjects import narrower_subject
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import Named, Token
+from vita_pipeline.claims.language.word_parsing import LIGHT, WordParser, is_a_whole
 
-_FACTORS = {"double": 2.0, "triple": 3.0, "halve": 0.5}
-_RELATIONS = {"more": "up", "above": "up", "less": "down", "below": "down"}
-_LIGHT = ("filler", "personal", "article", "about", "much", "little", "of")
 _VARIANTS = ("barbell", "dumbbell", "machine", "side", "single", "push", "pull", "light", "full")
-_PHRASAL = (
-    "rack", "end", "woke", "wake", "show", "clock", "notch", "wrap", "pick", "work", "made", "took",
-)  # fmt: skip
 _GRADED = re.compile(r"[a-z]{3,}(?:er|est)|un[a-z]+ed|non.*|.*\d.*")
 
 
@@ -35,27 +27,12 @@ def parse(segment: Segment) -> Clause:
     return _Parser(segment).run()
 
 
-def _first_tag(token: Token, tags: tuple[str, ...]) -> str | None:
-    return next((tag for tag in tags if tag in token.tags), None)
-
-
 def _is_reported(at: Place) -> bool:
     """What the scale said is the record."""
     return at[0].text == "said" and at[-1].has("source", "subject", "event")
 
 
-def _is_a_whole(token: Token) -> bool:
-    """Of `a third of what it was`."""
-    return token.text in ("its", "what", "your", "my") or token.has("when", "baseline")
-
-
-class _Parser:
-    def __init__(self, segment: Segment) -> None:
-        self.clause = Clause(segment.tokens, segment.mood, _tense(segment), segment.opener.text)
-        self.side = self.clause.main
-        self.is_moving = segment.has(*CHANGES, "more", "less", "same", "steady", "faster", "slower")
-        self.has_extreme = segment.has(*EXTREMES)
-
+class _Parser(WordParser):
     def run(self) -> Clause:
         clause = self.clause
         for index, token in enumerate(clause.tokens):
@@ -70,6 +47,8 @@ class _Parser:
                 clause.source = token.source
             elif token.has("unknown"):
                 self._unknown(at)
+            elif token.text in ("week", "month") and clause.extreme:
+                clause.main.per = token.text
             elif token.has("unsettled") and not token.has("verb") and not _is_reported(at):
                 clause.unread.append(token.text)
             else:
@@ -82,7 +61,7 @@ class _Parser:
         is_verb = word.endswith(("ed", "s", "ly"))
         qualifies = after.subject is not None or (at[-1].subject is not None and not is_verb)
         is_unit = at[-1].quantity is not None and at[-1].quantity.unit is None
-        is_object = at[at.past(*_LIGHT[:3], start=-1, step=-1)].has(
+        is_object = at[at.past(*LIGHT[:3], start=-1, step=-1)].has(
             "of", "than", "from", "versus", "above", "below", "since", "on", "in", "at", "for"
         )
         moves = at[1].has("to", "by", "from", "than") or (at[1].quantity and word.endswith("ed"))
@@ -112,6 +91,11 @@ class _Parser:
 
     def _time(self, when: When, at: Place) -> None:
         clause, side = self.clause, self.side
+        if at[-1].has("article") and at[0].text.endswith("day") and not at[1].tags and when.spans:
+            clause.weekday = when.span.first.weekday()
+            return
+        if when.kind == "last" and at[1].has("unknown"):
+            clause.unread.append(at[1].text)
         if at[0].text.endswith((" since", " old")):
             side.order = "latest"
         if when.kind == "before" and self.is_moving and not at[-1].has("break"):
@@ -128,6 +112,7 @@ class _Parser:
         elif (
             self.is_moving
             and when.kind in ("since", "between", "last")
+            and not (when.kind == "between" and clause.has("than") and not clause.is_change)
             and not clause.has("every", "stays")
             and side.statistic is None
         ):
@@ -169,7 +154,7 @@ class _Parser:
         elif amount.unit == "times" and after.has("as", "personal", "more") and amount.value > 1:
             clause.factor = amount.value
             self._pivot()
-        elif amount.unit == "%" and at[1].has("of") and _is_a_whole(at[2]):
+        elif amount.unit == "%" and at[1].has("of") and is_a_whole(at[2]):
             clause.factor = amount.value / 100
             self._pivot()
         elif self._is_delta(amount, at, before, after):
@@ -203,205 +188,15 @@ class _Parser:
             return True
         if after.has(*CHANGES) and not after.has("past", "third", "goes") and not before.has("of"):
             return not after.has("up", "down") or at[-1].has("article", "present", "past")
+        named = [
+            b for a, b in pairwise(at.behind()) if a.text in ("the", "your") and b.has(*CHANGES)
+        ]
+        if named and at[-1].has("present", "past") and not self.clause.other.amounts:
+            return True  # `the drop since May is 6`
         if after.subject and at[2].has("more", "less") and at[3].has("than"):
             return True
         is_bound = amount.hedge in BOUNDS and amount.unit not in ("%", "points")
         is_crossing = is_bound and at[0].text.split()[0] not in ("more", "less", "over", "at")
-        mover = at[at.past(*_LIGHT, "subject", "when", start=-1, step=-1)]
+        mover = at[at.past(*LIGHT, "subject", "when", start=-1, step=-1)]
         moves = mover.has("up", "down", "better", "worse", "change")
         return moves and not is_crossing and not at[-1].when and self.clause.delta is None
-
-    def _pivot(self) -> Side:
-        self.side = self.clause.other
-        return self.side
-
-    def _word(self, at: Place) -> None:
-        clause, token = self.clause, at[0]
-        if token.has("break", *FINITE) and not (
-            clause.relation or clause.factor or clause.main.amounts
-        ):
-            self.side = (
-                clause.main if clause.main.subject is None or token.has("break") else self.side
-            )
-        if token.has("nothing") and at[-1].has("break", "present", "past"):
-            self.side.amounts.append(Quantity(0, 0.01))
-        elif token.has("not"):
-            is_twice = clause.is_negated and token.text != "nor"
-            clause.unread += [token.text] * (is_twice or at[-1].has("amount"))
-            clause.is_negated = True
-        if token.has("missed"):
-            clause.is_negated = not clause.is_negated
-        if not (self._anchor(at) or self._relation(at) or self._link(at)):
-            self._qualifier(at)
-
-    def _anchor(self, at: Place) -> bool:
-        clause, token = self.clause, at[0]
-        anchor = _first_tag(token, ANCHORS)
-        if token.has("spread") and at[at.past("filler")].quantity and token.text != "range":
-            return True
-        is_normal = token.text == "normal" and self.side is clause.other
-        if anchor is None and not is_normal:
-            return False
-        if anchor in ("baseline", "predicted") and at[1].has("range"):
-            return True
-        before = at[
-            at.past(*_LIGHT, "pronoun", "source", "opinion", "subject", "when", start=-1, step=-1)
-        ]
-        if self.side is clause.main and before.has("in", "at", "to", "on"):
-            if anchor in ("range", "band"):
-                self._relate("within")
-            elif clause.main.subject or clause.has(*FINITE, "pronoun"):
-                is_level = anchor == "baseline" or not self.is_moving
-                clause.relation = "steady" if is_level else clause.relation
-            self._pivot()
-        elif self.side is clause.main and at[-1].has("about") and not at[1].has("subject"):
-            self._relate("steady")
-            self._pivot()
-        elif self.side is clause.main and (
-            clause.relation or ((clause.main.amounts or self.is_moving) and clause.main.subject)
-        ):
-            self._pivot()
-        is_own = anchor == "range" and self.side.anchor == "baseline"
-        self.side.anchor = "band" if is_own else anchor or "range"
-        return True
-
-    def _relate(self, relation: str) -> None:
-        clause = self.clause
-        agrees = {clause.relation, relation} & {None, "change"} or clause.relation == relation
-        if not agrees and {clause.relation, relation} & {"better", "worse"} and not clause.status:
-            clause.status = next(e for e in (clause.relation, relation) if e in ("better", "worse"))
-            clause.relation = relation if clause.status != relation else clause.relation
-        elif not agrees and not (clause.is_change and relation in ("within", "outside")):
-            clause.unread.append(relation)
-        elif relation != "change" or clause.relation is None:
-            clause.relation = relation
-
-    def _relation(self, at: Place) -> bool:
-        clause, token = self.clause, at[0]
-        after = at[at.past(*_LIGHT)]
-        if factor := _first_tag(token, tuple(_FACTORS)):
-            clause.factor = _FACTORS[factor]
-            if " " in token.text and token.text.split()[-1] != "half":
-                self._pivot()
-            return True
-        if token.has("above", "below", "within", "outside"):
-            if (
-                token.has("verb")
-                and token.text in ("top", "clear", "break", "pass")
-                and not after.has(*ANCHORS)
-            ):
-                return True
-            if token.text in ("over", "within", "past") and after.has("when", "latest"):
-                return True
-            place = _first_tag(token, ("above", "below", "within", "outside")) or ""
-            self._relate(_RELATIONS.get(place, place))
-            self._pivot()
-            return True
-        tag = _first_tag(token, ("same", "steady", *CHANGES[:5], *COMPARATIVES[:4]))
-        if tag is None:
-            return False
-        is_idiom = token.text in ("up", "down") and at[-1].text.startswith(_PHRASAL)
-        if not is_idiom:
-            self._relate(_RELATIONS.get(tag, tag))
-            clause.is_change |= tag in CHANGES
-        if tag in ("same", "steady") and (
-            token.has("verb")
-            or " with" in token.text
-            or at[1].has("to", "as")
-            or token.text == "equal to"
-        ):
-            self._pivot()
-        return True
-
-    def _link(self, at: Place) -> bool:
-        clause, token = self.clause, at[0]
-        after = at[at.past(*_LIGHT)]
-        if token.has("than", "versus"):
-            self._pivot()
-        elif token.has("from", "since") and not after.has("source"):
-            if self.is_moving or after.quantity:
-                self._pivot()
-            elif token.has("since") and not clause.has("clean"):
-                clause.unread.append("since")
-        elif token.has("as") and clause.relation in ("same", "steady"):
-            self._pivot()
-        elif (
-            token.has("on")
-            and self.side is clause.main
-            and at[-1 - bool(at[-1].quantity)].text in ("up", "down")
-        ):
-            # `is up on yesterday` compares, and `was up on Monday` dates.
-            clause.is_unsure |= clause.tense != "present" and clause.main.when is None
-            self.side = clause.other if clause.tense == "present" or clause.main.when else self.side
-        elif token.has("at") and after.quantity and self.side.anchor:
-            is_value = self.side.anchor in ("range", "band", "baseline") and not after.quantity.high
-            self.side = clause.main if is_value and not clause.main.amounts else self.side
-        elif token.has("to", "at") and after.quantity:
-            is_aim = token.has("to") and not (
-                self.is_moving or clause.has("from", "plain") or clause.main.amounts
-            )
-            clause.is_unsure |= is_aim
-            if token.has("to") and clause.main.amounts and clause.other.is_empty:
-                main = clause.main
-                clause.other = Side(when=main.when, amounts=main.amounts, order=main.order)
-                main.when, main.amounts, main.order = None, [], None
-            if token.has("to") or not clause.other.subject:
-                self.side = clause.main
-        elif token.has("until", "before", "between") and at[1].tags:
-            clause.unread.append(token.text)
-        elif token.has("before"):
-            self.side.order = "previous" if self.side is clause.other else self.side.order
-        else:
-            return False
-        return True
-
-    def _qualifier(self, at: Place) -> None:
-        clause, token, side = self.clause, at[0], self.side
-        if extreme := _first_tag(token, EXTREMES):
-            self._extreme(extreme, at)
-        elif status := _first_tag(token, STATUSES):
-            if at[-1].when and status in ("high", "low") and at[-1].when.kind == "rolling":
-                clause.extreme, clause.during, side.when = f"{status}est", side.when, None
-            else:
-                clause.status = token.text if status == "graded" else status
-        elif statistic := _first_tag(token, ("mean", "median", "total")):
-            side.statistic = statistic
-        elif per := _first_tag(token, ("per_day", "per_week", "per_month", "per_session")):
-            side.per = per.removeprefix("per_")
-        elif order := _first_tag(token, ("latest", "previous", "first")):
-            if not token.has("past", "third") and token.text != "lasting":
-                side.order = order
-        elif token.has("now") and side is clause.main:
-            side.order = side.order or "now"
-
-    def _extreme(self, extreme: str, at: Place) -> None:
-        clause = self.clause
-        if self.side is clause.other:
-            self.side.statistic = extreme
-            return
-        if clause.extreme not in (None, extreme) and extreme != "best":
-            clause.unread.append(at[0].text)
-        clause.extreme = clause.extreme or extreme
-        clause.is_unsure |= (
-            at[0].text == "best" and at[-1].subject is not None and not clause.amounts
-        )
-        if at[0].text.split()[0] in ("this", "that", "so"):  # `has not been this low since`
-            clause.is_negated = not clause.is_negated
-            return
-        said = at.behind()
-        is_predicate = any(each.has("present", "perfect", "amount", "fresh") for each in said)
-        clause.is_extreme_named = at[0].has("verb") or not (is_predicate or at[0].has("fresh"))
-        clause.is_extreme_named |= any(each.has("ever") for each in said)
-
-
-def _tense(segment: Segment) -> Tense:
-    if segment.has("present"):
-        return "present"
-    if segment.has("perfect"):
-        return "perfect"
-    words = [each.text for each in segment.tokens]
-    if segment.has("past") or any(a in ("you", "i") and b in OWN_PASTS for a, b in pairwise(words)):
-        return "past"
-    is_now = any(each.has("third") and not each.has("event", "filler") for each in segment.tokens)
-    is_now |= [each.text for each in segment.tokens[:1]] == ["you"] and segment.has("amount")
-    return "present" if is_now or segment.has("now") else "none"

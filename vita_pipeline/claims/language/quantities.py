@@ -19,6 +19,7 @@ _PACE = re.compile(_PER_DISTANCE.replace(")?[ -]?", ")[ -]?", 1))
 _REPS = re.compile(
     r"\d\d?(?:/\d\d?){2,}\b|\d\d?/\d\d?(?= (?:at|@|reps))|(?<=: )\d\d?/\d\d?(?=\.?$)(?<!/5)"
     r"(?<!/7)(?<!/10)|\d\d?(?:, \d\d?)+,? (?:and \d\d? )?(?=reps)"
+    r"|\d\d?(?:, \d\d?){2,}(?= at \d)"
 )
 _ORDINAL = re.compile(rf"(\d{{1,3}})(?:st|nd|rd|th)\b|({'|'.join(ORDINALS[1:])})\b")
 _LAB_UNIT = re.compile(

@@ -107,7 +107,10 @@ def _gathered(segments: list[Segment]) -> list[Segment]:
         elif after and segment.is_fragment and _lists_subjects(segment, segments):
             done.append(_with_shared_predicate(segment, segments))
         elif after and _leads_in(segment, after, before):
-            is_named = any(e.subject and e.subject.family != "report" for e in after.tokens)
+            is_named = any(
+                e.subject and e.subject.family != "report" and e.subject.keys != ("sport:",)
+                for e in after.tokens
+            )
             is_title = segment.has("subject") and is_named and after.opener.has("colon")
             own = [e for e in segment.tokens if not (is_title and _is_topic(e))]
             after.tokens, after.opener = [*own, _BREAK, *after.tokens], segment.opener
@@ -146,12 +149,20 @@ def _continues(before: Segment, segment: Segment) -> bool:
     if not segment.opener.has("comma", "open", "colon", "dash", "stop") or segment.has(*FINITE):
         return False
     first = segment.first
-    if first.has("from", "to", "versus") and before.has(*CHANGES, "more", "less"):
+    is_signed = any(each.quantity and each.quantity.sign for each in before.tokens)
+    if first.has("from", "to", "versus") and (is_signed or before.has(*CHANGES, "more", "less")):
         return not before.has(*first.tags & {"from", "to", "versus"}, "than")
+    if before.has(*CHANGES) and _is_from_and_to(segment) and not before.has("from", "to"):
+        segment.tokens.insert(0, tagged("from", "from"))
+        return True
     is_bare = segment.is_fragment and not segment.has("subject", *EXTREMES, "not", "mean")
     is_source = segment.has("source") and not segment.has("when")
     is_trailing = segment.opener.has("comma", "open") and not before.has("when")
     return is_bare and not before.is_fragment and (is_source or is_trailing)
+
+
+def _is_from_and_to(segment: Segment) -> bool:
+    return [e.has("to" if n == 1 else "amount") for n, e in enumerate(segment.tokens)] == [True] * 3
 
 
 def _is_another_time(before: Segment, segment: Segment) -> bool:
@@ -175,7 +186,11 @@ def _lists_subjects(segment: Segment, later: Sequence[Segment]) -> bool:
 def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
     if segment.is_aside and before and not (after.is_aside and after.opener.has("colon")):
         return False
+    if before and segment.opener.text == "and" and after.opener.text in ("so", "but", "because"):
+        return False
     if segment.has("streak") and not segment.has("subject") and after.opener.text == "with":
+        return True
+    if segment.is_fragment and segment.has("estimate", "volume") and after.first.has("amount"):
         return True
     if segment.is_fragment:
         return not (before and segment.has(*EXTREMES) and not after.opener.has("colon"))
@@ -204,10 +219,14 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
         and second.has("personal", "amount")
     ):
         return "advice"
+    if segment.opener.text == "so" and not segment.has("subject", *_PREDICATES, *EXTREMES):
+        return "advice"
     if segment.opener.has("before") and segment.has("third", "present"):
         return "advice"
     is_noun = second.has("of", "present", "past", "perfect", "third", "break") or not second.tags
-    is_noun |= any(a.text == "the" and b is first for a, b in pairwise(said))
+    is_noun |= any(
+        (a.text == "the" or a.text.endswith("'s")) and b is first for a, b in pairwise(said)
+    )
     if first.has("order") and not is_noun and not (first.has("filler") and is_told):
         is_named = any(each.subject for each in tokens[: len(tokens) - len(said)])
         is_elided = (
@@ -221,7 +240,8 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
     if before is None or before.mood == "claim" or segment.opener.has("since", "as", "stop"):
         return "claim"
     is_fresh = is_told and segment.has("personal", "subject") and not segment.opener.has("until")
-    is_fresh |= segment.opener.has("reason", "after") and segment.opener.text not in ("so", "which")
+    is_fresh |= segment.opener.has("reason") and segment.opener.text not in ("so", "which")
+    is_fresh |= segment.opener.has("after") and segment.has("subject", "amount", "when", *FINITE)
     return "claim" if is_fresh and segment.opener.text not in ("when", "so") else before.mood
 
 

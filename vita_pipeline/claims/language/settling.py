@@ -3,9 +3,10 @@
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.joining import ANCHORS
 from vita_pipeline.claims.language.places import Place
-from vita_pipeline.claims.language.segments import FINITE
+from vita_pipeline.claims.language.quantities import BOUNDS
+from vita_pipeline.claims.language.segments import EXTREMES, FINITE
 from vita_pipeline.claims.language.subjects import implied_subject
-from vita_pipeline.claims.language.tokens import Named
+from vita_pipeline.claims.language.tokens import Named, Token, tagged
 
 _MOST_UNKNOWN = 2
 
@@ -17,7 +18,17 @@ def settle(clause: Clause) -> Clause:
     clause.has_own_subject = clause.main.subject is not None
     places = [Place(clause.tokens, at) for at in range(len(clause.tokens))]
     clause.unread += [at[0].text for at in places if _is_unbound(at, clause)]
+    clause.unread += [at[0].text for at in places if _is_of_a_wider_kind(at, clause)]
+    clause.unread += [at[0].text for at in places if at[0].has("first") and _counts(at[1], clause)]
     _date_the_value(clause, places)
+    if clause.is_negated and clause.count and (clause.count.value, clause.count.hedge) == (1, None):
+        clause.count, clause.is_partial = None, any(not e.hedge for e in clause.main.amounts)
+    _widen_a_denial(clause)
+    subject = clause.main.subject
+    if subject and subject.family not in ("lift", "sport") and len(clause.main.amounts) > 1:
+        clause.is_unsure = True  # one value cannot be both
+    if clause.is_extreme_named and clause.main.order == "now":
+        clause.main.order = None
     is_walking = clause.main.subject == Named(("sport:walking",)) and not clause.amounts
     if is_walking and clause.relation and any(each.text == "walked" for each in clause.tokens):
         clause.main.subject = Named(("daily:steps",))
@@ -29,10 +40,42 @@ def _is_unbound(at: Place, clause: Clause) -> bool:
     amount, subject = at[0].quantity, clause.main.subject
     if amount is None or amount.unit or amount not in clause.main.amounts or clause.has("clean"):
         return False
-    if subject is None or subject.family in ("lift", "sport") or amount.out_of:
+    if subject is None or subject.family in ("lift", "sport") or amount.out_of or amount.value > 20:
         return False
     is_noun = at[1].has("event", "subject", "source") and not at[1].has("past")
+    is_noun |= at[0].text == "one" and not at[-1].has(*FINITE, "of", "at", "to", "break")
     return (is_noun and not at[-1].has("article")) or (at[1].has("of") and at[2].has("personal"))
+
+
+def _widen_a_denial(clause: Clause) -> None:
+    """`No ride has been over 60 km` is not of the latest alone."""
+    main = clause.main
+    is_timed = main.when or main.order or clause.during or clause.has("never", "streak")
+    is_bound = clause.status or any(each.hedge in BOUNDS for each in main.amounts)
+    if (
+        not (clause.is_negated and clause.tense == "perfect" and is_bound)
+        or is_timed
+        or clause.count
+    ):
+        return
+    if clause.tokens[0].text in ("no", "none"):
+        clause.tokens = [*clause.tokens, tagged("ever", "ever", "never")]
+    else:
+        clause.is_partial = True
+
+
+def _counts(token: Token, clause: Clause) -> bool:
+    return token.quantity is not None and token.quantity is clause.count
+
+
+def _is_of_a_wider_kind(at: Place, clause: Clause) -> bool:
+    """`The bench is your heaviest lift` ranks it among others, and not among its own days."""
+    kind, subject = at[1].subject, clause.main.subject
+    if not (at[0].has(*EXTREMES) and kind and subject) or kind == subject or at[2].subject:
+        return False
+    is_named = any(each.subject == subject for each in at.behind())
+    is_day = subject.family == "lift" and kind.keys == ("sport:",)
+    return is_named and kind.family == "sport" and not is_day
 
 
 def _date_the_value(clause: Clause, places: list[Place]) -> None:
@@ -41,7 +84,7 @@ def _date_the_value(clause: Clause, places: list[Place]) -> None:
     if not other.anchor:
         return
     anchor = next((at.at for at in places if at[0].has(*ANCHORS, "normal")), len(places))
-    later = [at for at in places[anchor + 1 :] if not at[-1].has("of") or not at[0].when]
+    later = [at for at in places[anchor + 1 :] if not (at[-1].has("of") and at[-2].has(*ANCHORS))]
     if other.when and any(at[0].when is other.when for at in later):
         if main.when is None:
             main.when, other.when = other.when, None
@@ -55,8 +98,11 @@ def is_order_an_adverb(clause: Clause) -> bool:
     """`first fell below 30`, and not `your first result`."""
     places = (Place(clause.tokens, at) for at in range(len(clause.tokens)))
     return any(
-        at[0].text in ("first", "last")
-        and (at[1].has(*FINITE) or at[1].has("above", "below", "within", "in", "amount"))
-        and (at[-1].has("subject", *FINITE) or at[-1].text in ("you", "i"))
+        (
+            at[0].text in ("first", "last")
+            and (at[1].has(*FINITE) or at[1].has("above", "below", "within", "in", "amount"))
+            and (at[-1].has("subject", *FINITE) or at[-1].text in ("you", "i"))
+        )
+        or (at[0].text, at[1].text) == ("first", "time")
         for at in places
     )

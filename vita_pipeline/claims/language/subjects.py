@@ -26,7 +26,11 @@ def implied_subject(clause: Clause) -> Named | None:
     if is_long and (clause.has("nights") or re.search(r"\bnights\b", words)):
         return Named(("daily:sleep_s",))
     is_placed = clause.status in ("normal", "abnormal") or clause.relation in ("within", "outside")
-    if is_placed and re.search(r"\b(?:(?:bio)?markers?|everything)\b", words):
+    if is_placed and re.search(
+        r"\b(?:(?:bio)?markers?|everything)\b"
+        + "|results" * bool(clause.count or clause.has("both", "every")),
+        words,
+    ):
         return Named(("report:labs",))
     if any(
         a.has("article", "when") and b.quantity and b.quantity.unit == "k"
@@ -44,6 +48,26 @@ def implied_subject(clause: Clause) -> Named | None:
     ] in _BEING
     if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):
         return Named(("daily:weight_kg", "marker:total_mass"))
+    return None
+
+
+def likely_subject(clause: Clause) -> Named | None:
+    """Where nothing that went before gives one: `Down 2 kg since May`, `Got 6 h last night`."""
+    words, dimensions = (
+        " ".join(e.text for e in clause.tokens),
+        {e.dimension for e in clause.amounts},
+    )
+    if clause.has("unknown"):
+        return None
+    if "mileage" in words:
+        return Named(("sport:running",))
+    if "night" in words and "time" in dimensions:
+        return Named(("daily:sleep_s",))
+    is_weighed = re.search(r"\b(?:scale|weigh-in)\b", words) and clause.asserts
+    is_weighed = is_weighed or (re.search(r"(?:light|heavi)er\b", words) and clause.has("when"))
+    is_moved = clause.delta and dimensions == {"mass"} and clause.has("up", "down")
+    if is_weighed or (is_moved and clause.has("when")):
+        return Named(("daily:weight_kg",))
     return None
 
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 DAY = timedelta(days=1)
+ALL_VALUES = 100_000  # as a count of the last ones
 
 # fair: it can support a claim. loose: it only keeps one from being contradicted.
 # spare: it counts where the record has nothing in the fair ones.

@@ -84,7 +84,8 @@ def _rolling(days: int, length: str, today: date) -> When:
     r"(?:(?:over|within|in) )?(?:(?:the|these|your) )?(?:last|past|latest|most recent"
     rf"|trailing) (?P<count>{COUNT})[ -]{_LENGTH}",
     rf"(?:(?:over|within|in) )?(?:the last|the past|past) (?P<count>){_LENGTH}",
-    r"(?:in|over|within|across|during) (?:the |just |(?:just )?(?:over|under) |about |more than |less than |nearly "
+    r"(?:in|over|within|across|during) (?:the |just |(?:just )?(?:over|under) |about "
+    r"|more than |less than |nearly "
     rf"|almost )?(?P<count>{COUNT}) {_LENGTH}(?! (?:ago|in a row|straight|running|before"
     r"|earlier))",
     rf"(?P<count>{COUNT})-(?P<length>day|night|week|month|year)(?! streak| run of)",
@@ -124,7 +125,7 @@ def _on_the_last(found: re.Match[str], today: date) -> When:
     r"(?P<count>)(?:latest|last|most recent)(?: one)?",
 )
 def _last_values(found: re.Match[str], _: date) -> When:
-    return When("last", days=count_of(found["count"]) if found["count"] else 100_000)
+    return When("last", days=count_of(found["count"]) if found["count"] else times.ALL_VALUES)
 
 
 @READERS.of(r"(?:counting|starting) from monday|since the week began")

@@ -8,12 +8,14 @@ from vita_pipeline.claims.language.vocabulary import (
     tagged_phrases,
     words_of,
 )
+from vita_pipeline.claims.record import plans
 from vita_pipeline.claims.record.opening import Record
 from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.markers import Catalogue
 from vita_pipeline.trends.indices.definitions import INDICES
 
 _COMMON_LIFTS = ("Bench Press", "Squat", "Deadlift", "Overhead Press")
+_MOST_SESSION_NAMES = 200
 _BY_CATALOGUE: dict[str, Phrases[Named]] = {}
 
 
@@ -25,6 +27,16 @@ def load_names(record: Record) -> Phrases[Named]:
     for words, named in _lift_names(record).items():
         names.add(words, named)
     return names
+
+
+def load_session_names(record: Record) -> dict[str, str]:
+    """Each with its sport."""
+    logged = record.rows(
+        """SELECT name, mode(sport) FROM activities WHERE length(name) BETWEEN 1 AND 60
+           GROUP BY 1 ORDER BY max(date) DESC, 1 LIMIT ?""",
+        [_MOST_SESSION_NAMES],
+    )
+    return dict(logged) | plans.session_sports(record)
 
 
 def _fixed_names(catalogue: Catalogue) -> Phrases[Named]:
@@ -56,7 +68,8 @@ def _fixed_names(catalogue: Catalogue) -> Phrases[Named]:
 def _lift_names(record: Record) -> dict[str, Named]:
     """A name without its equipment is the variant that was done most."""
     rows = record.rows("SELECT exercise FROM sets GROUP BY 1 ORDER BY count(*) DESC, 1")
-    logged = [name for (name,) in rows if words_of(name)]
+    every = dict.fromkeys([*(name for (name,) in rows), *plans.exercise_names(record)])
+    logged = [name for name in every if words_of(name)]
     variants: dict[str, list[str]] = {}
     names: dict[str, Named] = {}
     for name in logged:

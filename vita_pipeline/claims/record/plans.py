@@ -2,7 +2,9 @@
 
 from datetime import timedelta
 
+from adapter.protocol import Lift, Workout
 from vita_pipeline.claims.record.opening import Record
+from vita_pipeline.home import VitaError
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.calendar import planned_sessions, puts_of
@@ -10,7 +12,7 @@ from vita_pipeline.training.model import Planned
 from vita_pipeline.training.planning.core.holds import Held
 from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.loading import load_situation
-from vita_pipeline.training.planning.programme import Slot, Span
+from vita_pipeline.training.planning.programme import Session, Slot, Span, load_programme
 
 _REACH = timedelta(days=60)
 
@@ -33,6 +35,33 @@ def sessions(record: Record) -> list[Planned]:
 def workout_names(record: Record) -> list[str]:
     puts = (put for each in decisions(record) for put in puts_of(each))
     return record.once("workout names", lambda: list(dict.fromkeys(e.workout.name for e in puts)))
+
+
+def session_sports(record: Record) -> dict[str, str]:
+    """By their names in the programme and the ledger."""
+    return {each.name: each.sport for each in _programmed(record)} | {
+        each.name: each.sport for each in _decided(record)
+    }
+
+
+def exercise_names(record: Record) -> list[str]:
+    """Also of those that are still to be done for the first time."""
+    return [e.exercise for each in _decided(record) for e in each.steps if isinstance(e, Lift)]
+
+
+def _decided(record: Record) -> list[Workout]:
+    try:
+        return [put.workout for each in decisions(record) for put in puts_of(each)]
+    except VitaError:  # only a claim about the ledger needs to say so
+        return []
+
+
+def _programmed(record: Record) -> tuple[Session, ...]:
+    try:
+        programme = load_programme(record.home)
+    except VitaError:
+        return ()
+    return programme.session if programme else ()
 
 
 def coach(record: Record) -> Coach | None:

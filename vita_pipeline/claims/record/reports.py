@@ -39,7 +39,9 @@ def is_measured(record: Record, marker_id: str) -> bool:
     """Also if the record cannot tell, or has it under a kindred name."""
     stem = marker_id.removeprefix("marker:").split("_")[0]
     every = _everything(record) if record.exists else []
-    return not every or any(stem in (each.marker_id or each.name.lower()) for each in every)
+    return not every or any(
+        stem in (each.marker_id or each.name.lower()).split("_") for each in every
+    )
 
 
 def index_series(record: Record, index_id: str) -> Series | None:

@@ -1,5 +1,6 @@
 """One subject's values through time, whatever table they come from."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from typing import Literal, NamedTuple
 from vita_pipeline.claims.language.times import Span
 from vita_pipeline.claims.language.vocabulary import units
 from vita_pipeline.measures.baselines import Standing
+
+_VOWEL_SOUND = re.compile(r"[aeioAEIO]|[FHLMRS][A-Z]")
 
 
 class Point(NamedTuple):
@@ -53,6 +56,20 @@ class Series:
     # For a figure that is worked out for a span and has no points. None asks for the current one.
     over: Callable[[Span | None, str | None], tuple[float, Span] | None] | None = None
     notes: dict[str, float] = field(default_factory=dict)  # the sleep need, the predicted RMR
+
+    @property
+    def event(self) -> str:
+        """What one of its points is called within a sentence."""
+        family, _, name = self.key.partition(":")
+        if family in ("sport", "lift"):
+            return f"{name or 'training'} session"
+        if family == "report":
+            return self.name if self.name[1].isupper() else self.name.lower()
+        return f"{self.name} reading"
+
+    @property
+    def an_event(self) -> str:
+        return f"{'an' if _VOWEL_SOUND.match(self.event) else 'a'} {self.event}"
 
     def within(self, span: Span) -> Sequence[Point]:
         start = bisect_left(self.points, span.first, key=lambda each: each.date)

@@ -63,6 +63,13 @@ def is_recorded(record: Record, span: Span) -> bool:
     return sum(map(own.holds, days)) >= 0.8 * own.days > 0
 
 
+def is_named(record: Record, day: date, name: str) -> bool:
+    """Whether a session of that day has the name, which is in lower case."""
+    return bool(
+        record.rows("SELECT 1 FROM activities WHERE date = ? AND lower(name) = ?", [day, name])
+    )
+
+
 def sport_series(record: Record, sport: str, aspect: str) -> Series | None:
     """Without a sport, of all of them."""
     if aspect not in _ASPECTS or not _sessions(record):

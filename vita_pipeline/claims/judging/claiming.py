@@ -1,0 +1,89 @@
+"""Whether a clause claims anything of the person's record at all."""
+
+from vita_pipeline.claims.judging.measured import is_the_latest_session
+from vita_pipeline.claims.judging.occurrences import is_about_having
+from vita_pipeline.claims.judging.truth import Finding, unsettled
+from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.segments import FINITE, STATES
+
+
+def is_claim(clause: Clause) -> bool:
+    if clause.asserts or clause.main.amounts:
+        is_vague = not clause.amounts and clause.main.subject is None
+        return not is_vague and not (
+            clause.has("opinion") and not clause.amounts and not clause.has_own_subject
+        )
+    subject, is_timed = clause.main.subject, clause.main.when or clause.during or clause.borrowed
+    if clause.weekday is not None:
+        return True
+    if subject and (is_about_having(clause) or is_the_latest_session(clause)):
+        return True
+    is_dated = clause.main.order in ("latest", "first") and clause.has("when")
+    if subject and is_dated and not clause.has_own_subject:
+        return not clause.has("unknown", "opinion") and clause.has(*FINITE)
+    if subject is None or not is_timed or not clause.has_own_subject:
+        return False
+    if subject.family in ("sport", "lift", "rest", "report"):
+        is_said = clause.has(*FINITE, "not") or clause.main.order is not None
+        return is_said and not (
+            clause.has("opinion") and not clause.has("personal") and clause.tense != "past"
+        )
+    return clause.has("event", "data") and not clause.has("opinion")
+
+
+def remark(clause: Clause, *, is_alone: bool) -> Finding | None:
+    """An opinion claims nothing, but `you have diabetes` does."""
+    if clause.has("opinion") and not clause.amounts:
+        return None
+    strange = sum(each.has("unknown", "unsettled") for each in clause.tokens)
+    is_stated = clause.has(*FINITE) or (strange > 2) or (clause.asserts and not is_alone)
+    is_stated |= bool(clause.opener) and strange > 0
+    is_loose_end = clause.has("not", "streak") and (clause.main.subject is not None or strange > 0)
+    if (
+        clause.amounts
+        or (is_stated and (strange or clause.asserts or clause.has_own_subject))
+        or is_loose_end
+    ):
+        return unsettled("It says nothing that can be looked up in the record.")
+    return None
+
+
+def is_exact(clause: Clause) -> bool:
+    """`An HDL of 59 is good` is the person's if 59 is, and may be anyone's if it is not."""
+    amounts = clause.main.amounts
+    return bool(amounts) and not any(each.hedge or each.high for each in amounts)
+
+
+def is_of_anyone(clause: Clause, is_general: bool, is_personal: bool) -> bool:
+    """`An LDL above 160 is high` is about anyone."""
+    if clause.has("general"):
+        return True
+    if clause.has("personal") or clause.main.when or clause.during or clause.main.order:
+        return False
+    is_at = (clause.tokens[0].has("at") or clause.has(*STATES)) and not is_general
+    if (
+        is_at
+        or (clause.extreme == "best" and not is_general)
+        or (clause.has("opinion") and not clause.asserts)
+    ):
+        return False
+    if is_general and not (is_personal and not clause.has_own_subject):
+        return clause.asserts
+    roles = [
+        role
+        for each in clause.tokens
+        for role in ("subject", "amount", "present", "third")
+        if each.has(role)
+    ]
+    start = next((n for n, each in enumerate(clause.tokens) if each.subject), 0)
+    is_any = any(
+        e.has("article", "normal", "graded", "high", "low", "opinion", "more", "less", "up")
+        for e in clause.tokens[:start]
+    )
+    is_rule = roles[:2] in (["subject", "amount"], ["amount", "subject"]) and len(roles) > 2
+    is_bound = any(e.hedge or e.high for e in clause.main.amounts)
+    return (
+        clause.tense == "present"
+        and clause.has_own_subject
+        and (is_any or (is_rule and (is_bound or not is_personal)))
+    )

@@ -14,6 +14,7 @@ from vita_pipeline.coach.briefs.evidence import Evidence
 from vita_pipeline.coach.briefs.model import Edition, Item, Section, Stated
 from vita_pipeline.coach.briefs.model_text import Body, settle_body
 from vita_pipeline.coach.memory.noting import quoted
+from vita_pipeline.coach.prose.checking import of_the_rules
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import Mode, load_settings
 from vita_pipeline.measures.wording import counted
@@ -140,14 +141,10 @@ def _check_items(
 
 
 def _of_the_rules(checked: Checked, item: Item) -> Checked:
-    """Code computed it, so where the checker disagrees, the checker may have misread it.
-
-    That must hide no warning, hold or prescription, so it is only marked.
-    """
-    if checked.verdict in ("supported", "no-claim"):
-        return checked
-    verdict = "no-claim" if item.section == "critical" else "unchecked"
-    return checked.model_copy(update={"verdict": verdict, "correction": None})
+    """A mark would cast doubt on the advice to contact a clinician."""
+    if item.section == "critical" and checked.verdict != "supported":
+        return checked.model_copy(update={"verdict": "no-claim"})
+    return of_the_rules(checked)
 
 
 def _placed(checked: Sequence[Checked], text: str) -> list[Checked]:

@@ -135,7 +135,9 @@ def test_a_name_stays_text_on_the_page(home):
     file = home.training / "programme.toml"
     file.write_text(file.read_text().replace('"Pull"', '"<img src=x> [a](b)"'))
     assert "<img src=x> [a](b)" in text_of(home)
-    assert "\\<img src=x> \\[a\\](b)" in (home.briefs / f"{day(0)}.md").read_text()
+    page = (home.briefs / f"{day(0)}.md").read_text()
+    assert "\\<img src=x> \\[a\\](b)" in page
+    assert "(`vita board`)" in page
 
 
 def test_the_command(home, vita, at):

@@ -1,11 +1,13 @@
 """The order of a brief, as plain text and as Markdown."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from vita_pipeline.coach.briefs.model import Item, Section
 from vita_pipeline.trends.markdown import escape
 
+_COMMAND = re.compile(r"\\`(vita [a-z -]+)\\`")  # once it has been escaped
 _TITLES: dict[Section, str] = {
     "critical": "",
     "retracted": "Correction",
@@ -38,7 +40,10 @@ def as_text(title: str, items: Sequence[Item]) -> str:
 
 
 def as_markdown(title: str, items: Sequence[Item]) -> str:
-    return _render(title, items, lambda text, level: f"{'#' * level} {escape(text)}".lstrip())
+    def write(text: str, level: int) -> str:
+        return ("#" * level + " " + _COMMAND.sub(r"`\1`", escape(text))).lstrip()
+
+    return _render(title, items, write)
 
 
 def _render(title: str, items: Sequence[Item], write: Callable[[str, int], str]) -> str:

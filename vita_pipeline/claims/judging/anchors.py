@@ -71,13 +71,19 @@ def anchors_of(case: Case, side: Side, value: Value) -> list[Anchor]:
         is_band = name != "baseline" or wants_band or is_inside
         return _personal(case, value, name, is_band=is_band, is_said=bool(side.amounts))
     if series.key.startswith(("marker", "index")):
-        return _range(series, value, name) if name != "baseline" else []
+        return _range(series, value, _end_meant(case, side, name)) if name != "baseline" else []
     if name == "baseline" and series.kind == "daily" and not wants_band and not is_inside:
         end = value.span.first - DAY
         spans = [ending(days, end) for days in (WEEK, 4 * WEEK, BASELINE_DAYS)]
         means = [each for span in spans for each in case.over(span, Side(statistic="mean"))]
         return [Anchor(e.number, e.number, e.fact(series), is_vague=True) for e in reversed(means)]
     return []
+
+
+def _end_meant(case: Case, side: Side, name: str) -> str:
+    """`over the limit` is over the upper one, unless more is better."""
+    is_over = case.clause.relation == "up" and case.series.better <= 0 and not side.amounts
+    return "upper" if name == "limit" and is_over else name
 
 
 def _personal(case: Case, value: Value, name: str, *, is_band: bool, is_said: bool) -> list[Anchor]:

@@ -55,6 +55,8 @@ def judge_alone(case: Case) -> Finding:
     if said or clause.status:
         during = replace(clause.main, when=clause.main.when or clause.during)
         return judge_level(replace(case, clause=replace(clause, main=during)))
+    if clause.delta or clause.other.anchor:
+        return unsettled("It does not say how the two compare.")
     return judge_occurrence(case)
 
 

@@ -60,7 +60,7 @@ def is_of_anyone(clause: Clause, is_general: bool, is_personal: bool) -> bool:
         return True
     if clause.has("personal") or clause.main.when or clause.during or clause.main.order:
         return False
-    is_at = (clause.tokens[0].has("at") or clause.has(*STATES)) and not is_general
+    is_at = (clause.tokens[0].has("at") or clause.has(*STATES) or clause.count) and not is_general
     if (
         is_at
         or (clause.extreme == "best" and not is_general)

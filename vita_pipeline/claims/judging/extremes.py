@@ -149,6 +149,9 @@ def _spoken_of(case: Case, at: When | None, ranked: Sequence[Point], top: Value)
             replace(top, is_sure=bool(clause.main.amounts))
         ]  # the highest is always the highest
     values = case.values(replace(clause.main, statistic=None))
+    roles = [e.has("amount") for e in clause.tokens if e.has("amount", "present", "past")]
+    if roles[:2] == [True, False] and not clause.main.order and not clause.has("fresh"):
+        values.append(top)  # `156 is your highest` does not say that it is the latest
     is_any = clause.has("article") and clause.during is not None and clause.tense != "present"
     return values + [value_of(each) for each in ranked[:1]] * is_any
 

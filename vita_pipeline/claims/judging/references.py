@@ -17,6 +17,8 @@ def pairs_of(case: Case) -> list[Pair]:
     clause = case.clause
     main, other = clause.main, clause.other
     is_open = other.when is None and other.statistic is None
+    if other.order == "now" and is_open:
+        return [(one, now) for one in case.values(main) for now in case.values(other)]
     if clause.during and is_open:
         return list(_across(case, clause.during))
     if is_open and main.when and main.when.kind not in ("day", "around") and not other.order:

@@ -36,6 +36,14 @@ def is_tally(case: Case) -> bool:
         and not case.series.is_additive
     ):
         return True
+    if (
+        when
+        and when.kind == "last"
+        and when.place is None
+        and is_condition
+        and not clause.is_change
+    ):
+        return True
     if clause.has("every") or (
         clause.has("steadily") and (is_condition or case.series.kind == "tests")
     ):

@@ -7,7 +7,15 @@ from statistics import fmean, median
 from typing import Any
 
 from vita_pipeline.claims.language.clauses import Clause, Side
-from vita_pipeline.claims.language.times import ALL_VALUES, DAY, Span, When, ending
+from vita_pipeline.claims.language.times import (
+    ALL_VALUES,
+    DAY,
+    Span,
+    When,
+    ending,
+    month_of,
+    months_before,
+)
 from vita_pipeline.claims.record.opening import Record
 from vita_pipeline.claims.record.series import Point, Series
 from vita_pipeline.claims.record.workouts import is_recorded
@@ -75,6 +83,10 @@ class Case:
         series, today, spans = self.series, self.today, list(when.spans)
         if when.kind == "before":
             spans = [ending(when.days, today - when.days * DAY)]
+            if when.days == 7:
+                spans.append(ending(7, today - (today.weekday() + 1) * DAY))
+            elif when.days == 30:
+                spans.append(month_of(*months_before(today, 1).timetuple()[:2]))
         if when.kind == "last":
             days = sorted({each.date for each in series.points})[-when.days :]
             if when.place is not None:

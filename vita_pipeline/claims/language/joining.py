@@ -114,6 +114,7 @@ def _counted(at: Place) -> Joined:
     is_pronoun &= at[-1].text in ("the", "that", "this", "which") or at[-1].has(
         "when", "latest", "previous", "first"
     )
+    is_pronoun |= at[0].text == "one" and at[-2].has("article") and not at[-1].has("of")
     return ([tagged("one", "filler")], 1) if is_pronoun else None
 
 
@@ -270,6 +271,7 @@ def _not_ever(at: Place) -> Joined:
 def _nights_running(at: Place) -> Joined:
     amount = at[-1].quantity
     is_count = amount is not None and amount.unit in ("days", "weeks", "times")
+    is_count &= not (at[1].has("subject", "event") or at[1].text in ("day", "days"))
     return ([tagged("running", "streak")], 1) if is_count and at[0].text == "running" else None
 
 

@@ -22,6 +22,7 @@ def same_time(at: Place) -> Joined:
     is_list |= gap == 2 and all(any(c.isdigit() for c in at[n].text) for n in (0, 2))
     if at[gap].text.startswith(("counting", "starting")):
         return [at[gap]], gap + 1
+    is_list |= at[-1].has("of") and at[-2].has("highest", "lowest", "best", "worst")
     if is_list or (one.kind == other.kind == "period" and gap == 2):
         return None
     return [_time(times.both(one, other), f"{at[0].text} {at[gap].text}")], gap + 1
@@ -30,6 +31,15 @@ def same_time(at: Place) -> Joined:
 def window_to(at: Place) -> Joined:
     """`the 28 days to Friday`, `the week of 14 December`"""
     amount, end = at[0].quantity, at[2].when
+    window = at[0].when
+    if (
+        window
+        and window.kind == "rolling"
+        and at[1].has("to", "until")
+        and end
+        and end.kind == "day"
+    ):
+        return [_time(When("period", (times.ending(window.span.days, end.span.last),)), "")], 3
     days = 7 if at[0].text in ("the week", "week") else 0
     if amount and amount.unit in ("days", "weeks") and at[-1].text == "the":
         days = int(amount.value) * (7 if amount.unit == "weeks" else 1)

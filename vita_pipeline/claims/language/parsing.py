@@ -11,15 +11,20 @@ from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
 from vita_pipeline.claims.language.segments import (
     COMPARATIVES,
     EXTREMES,
+    FINITE,
     Segment,
 )
 from vita_pipeline.claims.language.settling import settle
 from vita_pipeline.claims.language.subjects import narrower_subject
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import Named, Token
-from vita_pipeline.claims.language.word_parsing import LIGHT, WordParser, is_a_whole
+from vita_pipeline.claims.language.word_parsing import LIGHT, WordParser, is_a_whole, is_phrasal
 
 _VARIANTS = ("barbell", "dumbbell", "machine", "side", "single", "push", "pull", "light", "full")
+_CHANGE_NOUNS = (
+    "drop", "fall", "decrease", "decline", "reduction", "loss", "rise", "increase", "gain", "jump",
+    "change", "difference", "improvement",
+)  # fmt: skip
 _GRADED = re.compile(r"[a-z]{3,}(?:er|est)|un[a-z]+ed|non.*|.*\d.*")
 
 
@@ -30,6 +35,16 @@ def parse(segment: Segment) -> Clause:
 def _is_reported(at: Place) -> bool:
     """What the scale said is the record."""
     return at[0].text == "said" and at[-1].has("source", "subject", "event")
+
+
+def _follows_a_named_change(at: Place) -> bool:
+    """`the drop since May is 6`"""
+    said = at.behind()
+    for place, (before, word) in enumerate(pairwise(said), 2):
+        is_noun = word.text in _CHANGE_NOUNS
+        if is_noun and (before.text in ("the", "your") or before.has("subject", "total")):
+            return any(each.has(*FINITE) and not each.has(*CHANGES) for each in said[place:])
+    return False
 
 
 class _Parser(WordParser):
@@ -172,6 +187,7 @@ class _Parser(WordParser):
 
     def _is_count(self, amount: Quantity) -> bool:
         is_compared = self.is_moving and not self.clause.has("streak", "for", "on", "of")
+        is_compared &= not any(e.hedge in BOUNDS and e is not amount for e in self.clause.amounts)
         if amount.unit == "times" and (is_compared or self.side is self.clause.other):
             return self.side.anchor is not None or self.clause.has("streak")
         return amount.is_ordinal or amount.unit in ("days", "weeks", "months", "times")
@@ -188,15 +204,13 @@ class _Parser(WordParser):
             return True
         if after.has(*CHANGES) and not after.has("past", "third", "goes") and not before.has("of"):
             return not after.has("up", "down") or at[-1].has("article", "present", "past")
-        named = [
-            b for a, b in pairwise(at.behind()) if a.text in ("the", "your") and b.has(*CHANGES)
-        ]
-        if named and at[-1].has("present", "past") and not self.clause.other.amounts:
-            return True  # `the drop since May is 6`
+        if _follows_a_named_change(at) and not self.clause.other.amounts:
+            return True
         if after.subject and at[2].has("more", "less") and at[3].has("than"):
             return True
         is_bound = amount.hedge in BOUNDS and amount.unit not in ("%", "points")
         is_crossing = is_bound and at[0].text.split()[0] not in ("more", "less", "over", "at")
-        mover = at[at.past(*LIGHT, "subject", "when", start=-1, step=-1)]
-        moves = mover.has("up", "down", "better", "worse", "change")
+        back = at.past(*LIGHT, "subject", "when", start=-1, step=-1)
+        moves = at[back].has("up", "down", "better", "worse", "change")
+        moves &= not is_phrasal(at[back - 1], at[back])
         return moves and not is_crossing and not at[-1].when and self.clause.delta is None

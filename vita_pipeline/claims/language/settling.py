@@ -24,6 +24,7 @@ def settle(clause: Clause) -> Clause:
     if clause.is_negated and clause.count and (clause.count.value, clause.count.hedge) == (1, None):
         clause.count, clause.is_partial = None, any(not e.hedge for e in clause.main.amounts)
     _widen_a_denial(clause)
+    _give_a_way(clause)
     subject = clause.main.subject
     if subject and subject.family not in ("lift", "sport") and len(clause.main.amounts) > 1:
         clause.is_unsure = True  # one value cannot be both
@@ -45,6 +46,16 @@ def _is_unbound(at: Place, clause: Clause) -> bool:
     is_noun = at[1].has("event", "subject", "source") and not at[1].has("past")
     is_noun |= at[0].text == "one" and not at[-1].has(*FINITE, "of", "at", "to", "break")
     return (is_noun and not at[-1].has("article")) or (at[1].has("of") and at[2].has("personal"))
+
+
+def _give_a_way(clause: Clause) -> None:
+    """A difference is always checked: `elevated by 3`, or after a verb that is not known."""
+    if clause.delta is None or clause.relation or clause.has("clean", "hold"):
+        return
+    if way := {"high": "up", "low": "down"}.get(clause.status or ""):
+        clause.relation, clause.status = way, None
+    else:
+        clause.relation, clause.is_partial, clause.is_unsure = "change", True, True
 
 
 def _widen_a_denial(clause: Clause) -> None:

@@ -107,6 +107,12 @@ def between(start: When, end: When) -> When:
     earlier = [each for each in start.spans if each.first <= end.span.first]
     if earlier and earlier[0] != start.span:
         start = replace(start, spans=(earlier[0]._replace(fit="fair"),))
+    if (
+        start.kind == "day"
+        and start.ahead != start.span
+        and 0 < (start.span.first - end.span.last).days < 7
+    ):
+        start = replace(start, spans=(start.span.shifted(-7),))  # `from Monday to Sunday`
     first, last = sorted((start.span.first, end.span.last))
     return When("between", (Span(first, last),), (start, end))
 

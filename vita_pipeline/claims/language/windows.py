@@ -25,7 +25,7 @@ _LENGTH = rf"(?P<length>{'|'.join(_LENGTHS)})s?"
 @READERS.of(r"(?:earlier )?(?P<which>this|last|next|this past) (?:calendar )?"
     r"(?P<length>weekend|week|month|year)",
         r"(?P<which>the|all) (?P<length>weekend|week|month|year)(?! (?:before|of|to|prior"
-        r"|earlier|ending))",
+        r"|earlier|ending)\b)",
         r"(?P<length>week|month|year)[ -]to[ -](?P<which>date)")  # fmt: skip
 def _calendar(found: re.Match[str], today: date) -> When:
     length, monday = found["length"], today - today.weekday() * DAY

@@ -52,6 +52,11 @@ def _tense(segment: Segment) -> Tense:
     return "present" if is_now or segment.has("now") else "none"
 
 
+def is_phrasal(verb: Token, particle: Token) -> bool:
+    """In `racked up`, nothing rises."""
+    return particle.text in ("up", "down") and verb.text.startswith(_PHRASAL)
+
+
 class WordParser:
     """Holds the clause so far, and the side of it that is being read."""
 
@@ -152,8 +157,7 @@ class WordParser:
         tag = _first_tag(token, ("same", "steady", *CHANGES[:5], *COMPARATIVES[:4]))
         if tag is None:
             return False
-        is_idiom = token.text in ("up", "down") and at[-1].text.startswith(_PHRASAL)
-        if not is_idiom:
+        if not is_phrasal(at[-1], token):
             self._relate(_RELATIONS.get(tag, tag))
             clause.is_change |= tag in CHANGES
         if tag in ("same", "steady") and (
@@ -226,7 +230,9 @@ class WordParser:
         elif order := _first_tag(token, ("latest", "previous", "first")):
             if not token.has("past", "third") and token.text != "lasting":
                 side.order = order
-        elif token.has("now") and side is clause.main:
+        elif token.has("now") and (
+            side is clause.main or (clause.main.when and at[-1].has("present"))
+        ):
             side.order = side.order or "now"
 
     def _extreme(self, extreme: str, at: Place) -> None:
@@ -241,6 +247,7 @@ class WordParser:
             at[0].text == "best" and at[-1].subject is not None and not clause.amounts
         )
         if at[0].text.split()[0] in ("this", "that", "so"):  # `has not been this low since`
+            clause.unread += [at[0].text] * (not clause.is_negated)
             clause.is_negated = not clause.is_negated
             return
         said = at.behind()

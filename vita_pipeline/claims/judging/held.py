@@ -49,6 +49,8 @@ def judge_held(record: Record, clause: Clause, exercise: str | None) -> Finding:
     holds = plans.holds_of(coach, exercise)
     if holds:
         return _of_hold(record, coach, clause, exercise, holds[-1])
+    if clause.has("hold") and _ENDED.search(_words(clause)):  # it may have been struck out
+        return unsettled(f"The record has no hold on {exercise}.")
     if clause.has("hold") and clause.tense != "past":
         truth = (
             OPEN if clause.amounts and clause.tense == "none" else FALSE.unless(clause.is_negated)

@@ -75,7 +75,7 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
     if clause.opener == "(" and clause.tokens[0].text == "was" and not main.when:
         main.order, clause.is_unsure = "previous", True
     clause.is_partial |= bool(lender.unread) and before is None
-    if clause.tense == "none" and before:
+    if clause.tense == "none" and before and not lender.has("hold"):
         clause.tense = lender.tense
     restates = main.amounts and (main.anchor or main.statistic)
     says_more = not main.amounts or not (main.when or main.order)

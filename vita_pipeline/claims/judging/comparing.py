@@ -223,6 +223,9 @@ def _relates(case: Case, number: float, other: float) -> Truth:
     gap, relation = number - other, clause.relation
     share = abs(gap / other) if other else math.inf if gap else 0
     is_level = abs(gap) < series.resolution / 2
+    moved = _way(case, relation) * clause.is_change
+    if clause.factor and moved and min(gap * moved, (clause.factor - 1) * moved) <= 0:
+        return Truth.of(False, gap * moved > 0)  # to rise by half is not to halve
     if clause.factor:
         ratio = Quantity(clause.factor, 0.1 * clause.factor, hedge=_factor_hedge(case))
         return (

@@ -242,7 +242,7 @@ def _reached(at: Place) -> Joined:
     amount, clause = at[1].quantity, at.behind() + [at[n] for n in range(2, 8)]
     is_unmet = all(any(e.has(tag) for e in at.behind()) for tag in ("not", "perfect"))
     is_done = at[0].has("past") and (at[0].has("subject") or at[0].text in ("had", "managed"))
-    is_reached = at[0].text.startswith(("reach", "hit")) or (is_unmet and is_done)
+    is_reached = at[0].text.startswith(("reach", "hit", "met", "achiev")) or (is_unmet and is_done)
     if not (amount and not amount.hedge and is_reached):
         return None
     is_counted = any(e.quantity and e.quantity.unit in ("days", "times") for e in clause)

@@ -23,6 +23,9 @@ def settle(clause: Clause) -> Clause:
     _date_the_value(clause, places)
     if clause.is_negated and clause.count and (clause.count.value, clause.count.hedge) == (1, None):
         clause.count, clause.is_partial = None, any(not e.hedge for e in clause.main.amounts)
+    is_daily = clause.main.subject is not None and clause.main.subject.family == "daily"
+    if is_daily and clause.count and any(not (e.hedge or e.high) for e in clause.main.amounts):
+        clause.is_unsure = True  # `8 hours on three nights` may be at least that
     _widen_a_denial(clause)
     _give_a_way(clause)
     subject = clause.main.subject

@@ -1,0 +1,1 @@
+"""The record as an MCP server, for Claude Desktop, Claude Code and other clients."""

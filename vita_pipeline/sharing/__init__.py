@@ -1,0 +1,1 @@
+"""What leaves the home by hand: exports, a summary for a doctor, copies without identifiers."""

@@ -10,9 +10,11 @@ from vita_pipeline.claims.judging.values import Case, Value
 from vita_pipeline.claims.language.clauses import Side
 from vita_pipeline.claims.language.quantities import Quantity
 from vita_pipeline.claims.language.times import DAY, ending
-from vita_pipeline.claims.record.series import Series
+from vita_pipeline.claims.record.series import Point, Series
 from vita_pipeline.measures.baselines import BASELINE_DAYS, Baseline
 from vita_pipeline.measures.daily import WEEK
+
+_WELL_INSIDE = 0.7  # our choice, as a share of the limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +137,18 @@ def _range(series: Series, value: Value, name: str) -> list[Anchor]:
     return [Anchor(low, high, fact, side=side)] * (name in ("range", "band"))
 
 
+def _is_well(case: Case, point: Point) -> bool:
+    """`Your CRP is low` is also said of one that is well inside its range, on the good side."""
+    said = case.clause.status
+    if not any(each.text == said for each in case.clause.tokens) or case.clause.has("abnormal"):
+        return False
+    if said == "low":
+        is_open = case.series.better < 0 and not point.low
+        return is_open and point.value < _WELL_INSIDE * (point.high or 0)
+    is_open = case.series.better > 0 and point.high is None
+    return is_open and _WELL_INSIDE * point.value > (point.low or math.inf)
+
+
 def has_status(case: Case, value: Value) -> Truth:
     said, series, point = case.clause.status or "", case.series, value.point
     if point and point.status and series.kind == "tests":
@@ -145,7 +159,7 @@ def has_status(case: Case, value: Value) -> Truth:
             return Truth.of(point.is_critical)
         if said in ("normal", "abnormal"):
             return Truth.of(is_out == (said == "abnormal"))
-        return Truth.of(point.status == said, point.status == "borderline")
+        return Truth.of(point.status == said, point.status == "borderline" or _is_well(case, point))
     if (baseline := baseline_on(series, value.span.last)) is None:
         return OPEN
     band = baseline.for_day if value.span.days == 1 else baseline.for_week

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from vita_pipeline.claims.judging.aspects import aspects_of
 from vita_pipeline.claims.judging.comparing import judge_comparison, judge_level
+from vita_pipeline.claims.judging.conditions import holds_of
 from vita_pipeline.claims.judging.extremes import judge_extreme
 from vita_pipeline.claims.judging.occurrences import judge_occurrence
 from vita_pipeline.claims.judging.onsets import is_onset, judge_onset
@@ -18,6 +19,25 @@ from vita_pipeline.claims.record.series import Series
 
 
 def judge_alone(case: Case) -> Finding:
+    found = _judge(case)
+    is_told = found.truth is not TRUE or _has_returned(case, found)
+    return found if is_told else replace(found, truth=OPEN)
+
+
+def _has_returned(case: Case, found: Finding) -> bool:
+    """`back in range` says that it was out of it, and `low again` that it has been low."""
+    clause, words = case.clause, {each.text for each in case.clause.tokens}
+    is_placed = clause.status or clause.relation in ("within", "outside")
+    if not (words & {"back", "again"} and is_placed and found.day and case.series.kind == "tests"):
+        return True
+    if clause.is_negated or clause.tense == "past":
+        return True
+    bare = replace(case, clause=replace(clause, main=replace(clause.main, amounts=[])))
+    earlier = {holds_of(bare, each) for each in case.series.before(found.day)}
+    return bool(earlier - {FALSE if "again" in words else TRUE})
+
+
+def _judge(case: Case) -> Finding:
     clause, series = case.clause, case.series
     said = [*clause.main.amounts, *clause.other.amounts]
     deltas = [e for e in [clause.delta] if e and e.unit != "%" and series.dimension != "pace"]

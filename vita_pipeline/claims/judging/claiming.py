@@ -39,6 +39,7 @@ def remark(clause: Clause, *, is_alone: bool) -> Finding | None:
     is_stated = clause.has(*FINITE) or (strange > 2) or (clause.asserts and not is_alone)
     is_stated |= bool(clause.opener) and strange > 0
     is_loose_end = clause.has("not", "streak") and (clause.main.subject is not None or strange > 0)
+    is_loose_end |= clause.opener == "as" and clause.has("when") and clause.has(*FINITE)
     if (
         clause.amounts
         or (is_stated and (strange or clause.asserts or clause.has_own_subject))

@@ -28,6 +28,7 @@ _LEDGER_WORDS = {
     "left", "rest", "deload", "programme", "program", "week", "answer", "approval", "yes", "ledger",
     "vita", "successfully", "calendar", "ready", "open", "hold",
 }  # fmt: skip
+_UNDONE = ("cancelled", "canceled", "postponed", "replaced", "removed", "rescheduled")
 _HOLD_WORDS = {
     "need", "needs", "requires", "required", "needed", "left", "remaining", "to go", "away", "off",
     "since", "another", "until", "till", "released", "one of", "up", "down",
@@ -116,6 +117,7 @@ class Judge:
         if (is_training or (subject is None and titles)) and (
             is_told or (clause.tense in ("present", "none") and _is_ahead(clause, record.today))
         ):
+            clause.is_unsure |= clause.tense == "perfect" and not clause.has_own_subject
             found = self._heeded(clause, judge_planned(record, clause), titled | {"rest"})
             if found.truth is TRUE or (is_told and _is_a_statement(clause)):
                 return found
@@ -152,11 +154,12 @@ class Judge:
                 found = self._or_planned(clause, found)
             clause.is_unsure |= subject.family == "lift" and any(e.out_of for e in clause.amounts)
             if subject.family == "sport" and any(each.unit is None for each in clause.main.amounts):
-                clause.is_unsure |= not clause.has("personal")
+                clause.is_unsure |= not clause.has("personal", "pulse")
             if (
                 subject.family in ("lift", "sport")
                 and not clause.amounts
                 and not clause.has("past", "present", "perfect", "personal", "than")
+                and not (clause.tokens[0].text == "no" and _is_over(clause, record.today))
             ):
                 clause.is_unsure = True
             clause.is_unsure |= (
@@ -164,6 +167,7 @@ class Judge:
                 and not clause.amounts
                 and not clause.has("article", "personal", "fresh")
             )
+        clause.unread += [e.text for e in clause.tokens if e.has("warm_up") or e.text in _UNDONE]
         if not clause.asserts and clause.has("unknown") and not titled:
             clause.is_partial = clause.is_unsure = True
         found = self._heeded(clause, found, titled)
@@ -255,6 +259,12 @@ def _is_a_statement(clause: Clause) -> bool:
     """Of what the plan holds, and no suggestion."""
     has = [e.text for e in clause.tokens if not e.has("when", "break")][:2] == ["you", "have"]
     return (has or clause.has("planned", "present")) and not clause.has("opinion")
+
+
+def _is_over(clause: Clause, today: date) -> bool:
+    """Its day cannot be a coming one."""
+    when = clause.main.when
+    return when is not None and when.ahead is not None and when.ahead.last < today
 
 
 def _is_ahead(clause: Clause, today: date) -> bool:

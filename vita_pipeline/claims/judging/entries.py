@@ -3,10 +3,11 @@
 import re
 from calendar import month_name
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from vita_pipeline.claims.judging.truth import FALSE, TRUE, Finding, Truth, unsettled
-from vita_pipeline.claims.language.numbers import Number, read_number
+from vita_pipeline.claims.language.numbers import Number, count_of, read_number
 from vita_pipeline.claims.language.vocabulary import tagged_phrases, unit_phrases, words_of
 from vita_pipeline.evidence import Reference, bibliography
 
@@ -14,6 +15,7 @@ _CITING = re.compile(
     r"\b(?:according to|see|sources?|cf|citations?|references?|per|based on|following|follows"
     r"|comes? from|from|in|by|as|showed|shows?|found|reported|described|recommends?|cited?|cites"
     r"|published|appeared|review|formula|equation|uses?|taken|his|her|their"
+    r"|advises?|suggests?|says?|saw|concluded?s?|reports?|states?|argued?s?"
     r"|paper|study|rests on|supported by|supports)\b",
     re.I,
 )
@@ -26,6 +28,14 @@ _TURNING = {"not", "up", "down", "more", "less", "above", "below", "better", "wo
 _JOURNAL = re.compile(r"\b(?:published|appeared) in (?:[Tt]he )?([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
 _MONTHS = {each.lower() for each in month_name}
 _SHARES = {"half": 0.5, "single": 1}
+_SYNONYMS = {
+    "extra": "further", "additional": "further", "added": "greater", "adds": "greater",
+    "higher": "greater", "weekly": "week", "daily": "day", "nightly": "night", "per": "a",
+    "weight": "mass", "bodyweight": "mass", "workouts": "sessions", "roughly": "about",
+    "around": "about", "approximately": "about", "hypertrophy": "growth", "kilogram": "kg",
+    "kilo": "kg", "grams": "g", "percent": "%",
+}  # fmt: skip
+_FRACTION = re.compile(r"\b(one|two|three|four|nine) in (three|four|five|ten)\b")
 _SHORT = 3  # words of substance
 
 
@@ -43,6 +53,8 @@ def judge_content(text: str, works: Sequence[Reference]) -> Finding:
     journal = _JOURNAL.search(text)
     if journal and len(works) == 1 and _is_elsewhere(journal[1], works[0].journal):
         return Finding(FALSE, note=f"{works[0].key} appeared in {works[0].journal}.")
+    if "%" in text or "percent" in text:
+        works = [replace(e, note=_in_percent(e.note)) for e in works]
     entries = " ".join(map(_entry, works))
     strange = _lacking(said, entries)
     note = " ".join(f"The entry for {each.key} says: {each.note}" for each in works[:2])
@@ -70,13 +82,22 @@ def is_on_topic(text: str, works: Sequence[Reference]) -> bool:
     return len(_lacking(said, " ".join(map(_entry, works)))) < max(len(said), 1)
 
 
+def _in_percent(note: str) -> str:
+    """`four in five` is 80%."""
+    return _FRACTION.sub(lambda e: f"{100 * count_of(e[1]) / count_of(e[2]):.0f}%", note.lower())
+
+
 def _entry(work: Reference) -> str:
     return f"{work.title}. {work.note} {work.journal}. {work.caveat or ''}"
 
 
 def _lacking(said: Sequence[str], entry: str) -> list[str]:
-    known = {each[:_STEM] for each in words_of(entry)}
-    return [each for each in said if each[:_STEM] not in known]
+    known = set(map(_root, words_of(entry)))
+    return [each for each in said if _root(each) not in known]
+
+
+def _root(word: str) -> str:
+    return re.sub(r"(?<=...)(?:ing|ed|es|e|(?<!s)s)$", "", _SYNONYMS.get(word, word))[:_STEM]
 
 
 def _is_elsewhere(said: str, journal: str) -> bool:

@@ -18,7 +18,7 @@ _NEARLY = 0.85  # `the lowest in three weeks` is said of a little less, too
 def judge_extreme(case: Case) -> Finding:
     clause, series, main = case.clause, case.series, case.clause.main
     way = _way(case)
-    if series.over and way and clause.is_extreme_named:
+    if series.over and way and clause.is_extreme_named and main.amounts and not main.statistic:
         side = replace(
             main, when=main.when or clause.during, statistic="highest" if way > 0 else "lowest"
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from vita_pipeline.claims.judging.anchors import baseline_on
 from vita_pipeline.claims.judging.values import Case, Value, value_of
@@ -122,6 +123,9 @@ def _earlier(case: Case, one: Value) -> Iterator[Value]:
     if other.amounts:
         is_fair = series.kind == "tests" or series.resolution < 0.1
         reach = earlier if is_fair else earlier[-2 * WEEK :]
+        when = case.clause.main.when
+        # One day's step is from the session before.
+        is_fair &= not (series.key.startswith("lift") and when is not None and when.kind == "day")
         yield from (value_of(each, is_fair) for each in reversed(reach[:-1]))
     elif series.kind == "tests" and (
         case.clause.delta or case.clause.factor or case.clause.has("recently")
@@ -175,6 +179,9 @@ def _across(case: Case, when: When) -> Iterator[Pair]:
                 for one in ones
                 for e in starts
             )
+            if series.kind == "daily" and main.amounts and not other.amounts:
+                # `fell to 34 in February` may be of any of its days.
+                yield from ((value_of(b, False), value_of(a)) for a, b in pairwise(points))
             if other.amounts or main.amounts:
                 for at, point in enumerate(points[-60:] if series.kind == "tests" else []):
                     befores = [*series.before(span.first)[-1:], *points[-60:][:at]]

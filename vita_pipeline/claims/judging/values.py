@@ -249,6 +249,16 @@ class Case:
             own = series.before(points[-1].date)[-1:] if side.order == "previous" else points[:1]
             is_any = side.order == "previous" and not clause.has("event", "subject", "of")
             older = series.before(points[-1].date)[:-1] if is_any or clause.has("recently") else []
+            is_last = any(each.text == "last time" for each in clause.tokens)
+            is_last &= not (clause.relation or clause.factor) and clause.has_own_subject
+            if (
+                is_last
+                and series.key.startswith(("lift", "sport"))
+                and points[-1].date < self.today
+            ):
+                own, older = points[-1:], own
+            elif is_last:
+                older = [*older, points[-1]]
             return [*map(value_of, own), *(value_of(each, False) for each in older)]
         age = (self.today - points[-1].date).days
         is_current = series.fresh_days is None or age <= series.fresh_days or side.order == "latest"
@@ -274,6 +284,7 @@ class Case:
             is_told = (
                 clause.tense == "past"
                 or clause.has("recently")
+                or (not clause.relation and any(each.text == "been" for each in clause.tokens))
                 or series.kind != "tests"
                 or series.key.startswith("lift")
             )

@@ -8,19 +8,19 @@ from datetime import date
 from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.time_patterns import NO_UNIT, Readers
 from vita_pipeline.claims.language.times import DAY, Span, When, month_of, months_before, on
+from vita_pipeline.journal.days import WEEKDAYS
 
 READERS = Readers()
 _MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september",
     "october", "november", "december",
 )  # fmt: skip
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _YEARS_BACK = 12  # in which a month without its year is looked for
 _DAYS_AHEAD = 60  # within which a date without its year may be a coming one
 
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|(?:{'|'.join(m[:3] for m in _MONTHS)}|sept)\b\.?)"
-_WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)}|(?:mon|tues?|wed|thu|thurs?|fri|sat|sun)\b\.?)"
+_WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)}|(?:mon|tues?|wed|thu|thurs?|fri|sat|sun)\b\.?)"
 _DAY = rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{NO_UNIT}"
 _YEAR = rf"(?P<year>(?:19|20)\d\d|'\d\d){NO_UNIT}"
 _PART = r"(?: (?P<part>night|morning|afternoon|evening))?"
@@ -83,7 +83,7 @@ def _in_recent_years(month: int, day: int, today: date) -> list[date]:
 def _named(days: list[date], found: re.Match[str], today: date) -> When:
     if word := found["weekday"]:
         near = [each for n, each in enumerate(days[:2]) if not n or (each - days[0]).days > -365]
-        agreeing = [each for each in near if each.weekday() == _index(word, _WEEKDAYS)]
+        agreeing = [each for each in near if each.weekday() == _index(word, WEEKDAYS)]
         if not agreeing:
             return When("impossible", fault=f"{days[0]} is a {days[0]:%A}.")
         days = agreeing
@@ -139,7 +139,7 @@ def _weekday(found: re.Match[str], today: date) -> When | None:
         and not _follows(found, r"\bon|[,(:|]|since|from|to")
     ):
         return None
-    number = _index(word, _WEEKDAYS)
+    number = _index(word, WEEKDAYS)
     in_this_week = today + (number - today.weekday()) * DAY
     last, coming = (
         in_this_week - 7 * DAY * (number > today.weekday()),

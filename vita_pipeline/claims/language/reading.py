@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from vita_pipeline.claims.language.borrowing import Setting, family_of, take_over
 from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.doubts import raise_doubts
 from vita_pipeline.claims.language.joining import join
 from vita_pipeline.claims.language.openings import without_opening
 from vita_pipeline.claims.language.paraphrases import in_plain_words
@@ -84,6 +85,7 @@ class Reader:
                 host = host if segment.is_aside else clause
         self._share_times(clauses, setting)
         _read_lists(clauses)
+        raise_doubts(clauses)
         return clauses
 
     def _share_times(self, clauses: list[Clause], setting: Setting) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
+from vita_pipeline.claims.language.echoes import echo
 from vita_pipeline.claims.language.joining import CHANGES
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.tokens import NOTHING, Token, tagged
@@ -23,6 +24,7 @@ _PREDICATES = (
     "amount", "same", "steady", "within", "outside", "hold", "missed", *CHANGES, *COMPARATIVES,
     *STATUSES, *STATES,
 )  # fmt: skip
+_WATCHED = ("the", "your", "out", "that", "how", "for")
 _BREAK = tagged(",", "break")
 
 
@@ -99,6 +101,8 @@ def _gathered(segments: list[Segment]) -> list[Segment]:
         before, after = done[-1] if done else None, segments[0] if segments else None
         if before and _continues(before, segment):
             before.tokens += [_BREAK] * segment.first.has("when") + segment.tokens
+        elif before and (echoed := echo(before.tokens, segment.opener, segment.tokens)):
+            done.append(Segment(segment.opener, echoed))
         elif before and _is_another_time(before, segment):
             shared = [each for each in before.tokens if not each.has("when", "amount", "streak")]
             if not any(e.quantity and e.quantity.unit == "times" for e in before.tokens):
@@ -208,7 +212,9 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
     words = [e for e in said if e.has("order") or not e.has("filler", "now", "when", "on", "for")]
     first, second = (*words, NOTHING, NOTHING)[:2]
     is_told = segment.has("present", "past", "perfect")
-    if segment.has("advice"):
+    is_condition = segment.opener.text == "when" and not segment.has("past", "perfect", "when")
+    is_warning = [e.text for e in said[:1]] == ["watch"] and Place(said, 0)[1].text in _WATCHED
+    if segment.has("advice") or is_condition or is_warning:
         return "advice"
     if segment.has("goal") and not segment.has(*COMPARATIVES, "past", "versus"):
         return "advice"
@@ -230,7 +236,7 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
     if first.has("order") and not is_noun and not (first.has("filler") and is_told):
         is_named = any(each.subject for each in tokens[: len(tokens) - len(said)])
         is_elided = (
-            is_named or (before is not None and before.mood == "claim")
+            is_named or _is_dated_back(segment) or (before is not None and before.mood == "claim")
         ) and first.text in OWN_PASTS
         if not is_elided and not (first.text == "load" and second.has("in", "amount")):
             return "advice"
@@ -243,6 +249,12 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
     is_fresh |= segment.opener.has("reason") and segment.opener.text not in ("so", "which")
     is_fresh |= segment.opener.has("after") and segment.has("subject", "amount", "when", *FINITE)
     return "claim" if is_fresh and segment.opener.text not in ("when", "so") else before.mood
+
+
+def _is_dated_back(segment: Segment) -> bool:
+    """`Hit 80 kg last time` is no order."""
+    is_back = any(e.text.startswith(("last ", "yesterday")) for e in segment.tokens)
+    return is_back and not segment.has("than", "versus", "as", "from", "same")
 
 
 def _with_facts_in_advice(segment: Segment) -> Iterator[Segment]:

@@ -1,5 +1,7 @@
 """Put right what only a whole clause shows, and doubt a number that is bound to nothing."""
 
+from dataclasses import replace
+
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.joining import ANCHORS
 from vita_pipeline.claims.language.places import Place
@@ -28,6 +30,7 @@ def settle(clause: Clause) -> Clause:
         clause.is_unsure = True  # `8 hours on three nights` may be at least that
     _widen_a_denial(clause)
     _give_a_way(clause)
+    _share_the_unit(clause)
     subject = clause.main.subject
     if subject and subject.family not in ("lift", "sport") and len(clause.main.amounts) > 1:
         clause.is_unsure = True  # one value cannot be both
@@ -59,6 +62,13 @@ def _give_a_way(clause: Clause) -> None:
         clause.relation, clause.status = way, None
     else:
         clause.relation, clause.is_partial, clause.is_unsure = "change", True, True
+
+
+def _share_the_unit(clause: Clause) -> None:
+    """In `from 95 to 110 lb`, both are pounds."""
+    main, other = clause.main.amounts, clause.other.amounts
+    if len(main) == len(other) == 1 and main[0].dimension in ("mass", "length"):
+        other[0] = replace(other[0], unit=other[0].unit or main[0].unit)
 
 
 def _widen_a_denial(clause: Clause) -> None:

@@ -42,9 +42,11 @@ def implied_subject(clause: Clause) -> Named | None:
         and first.has("personal", "when")
         and any(e.text.startswith(_WEIGHING) for e in clause.tokens)
     )
+    if "weigh-in" in words and not clause.asserts:
+        return Named(("daily:weight_kg",))
     is_scale = any(each.text.startswith(("scale", "weigh-in")) for each in clause.tokens)
     is_scale |= [
-        e.text for e in clause.tokens if not e.has("when", "now", "amount", "break")
+        e.text for e in clause.tokens if not e.has("when", "now", "amount", "break", "filler")
     ] in _BEING
     if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):
         return Named(("daily:weight_kg", "marker:total_mass"))
@@ -80,7 +82,7 @@ def narrower_subject(one: Named, other: Named, word: str) -> Named | None:
         if frame == "sport:" and narrow.family in ("sport", "lift", "rest", "figure"):
             return narrow
         if narrow.family == "lift" and frame in ("sport:strength", "daily:weight_kg"):
-            return narrow
+            return None if word.startswith("body") else narrow
         if wide.family == "report" and narrow.family in ("marker", "index", "report"):
             return narrow
         if wide.family == "report" and frame == "report:scan" and key == "daily:weight_kg":

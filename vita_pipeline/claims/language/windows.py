@@ -139,7 +139,8 @@ def _two_weeks_back(_: re.Match[str], today: date) -> When:
 
 
 @READERS.of(
-    r"(?P<about>about |around |roughly |nearly |almost |(?:just |a little )?(?:over|under) )?"
+    r"(?P<about>about |around |roughly |nearly |almost |(?:just |a little )?(?:over|under) "
+    r"|more than |less than )?"
     rf"(?P<count>{COUNT}) {_LENGTH} (?P<word>ago|back|earlier|before|old|since)",
     r"(?P<about>)(?P<count>)(?:this|the same) time last (?P<length>week|month|year)(?P<word>)",
 )
@@ -153,11 +154,9 @@ def _ago(found: re.Match[str], today: date) -> When:
     wide = 240 if length == "year" else 2 * near
     spans = (Span(day - n * DAY, day + n * DAY, "spare") for n in (near, wide))
     close, far = spans
-    if re.search("over|under", found["about"] or ""):
-        step = size * DAY
-        close = (
-            Span(day - step, day, "spare")
-            if "over" in found["about"]
-            else Span(day, day + step, "spare")
-        )
+    if re.search("over|under|than", found["about"] or ""):
+        is_earlier, step = bool(re.search("over|more", found["about"])), size * DAY
+        close = Span(day - step, day, "spare") if is_earlier else Span(day, day + step, "spare")
+        if not found["about"].startswith(("just", "a little")):
+            far = Span(date(1900, 1, 1), day) if is_earlier else Span(day, today)
     return When("around", (Span(day, day), close, far._replace(fit="loose")))

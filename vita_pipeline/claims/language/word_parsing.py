@@ -27,6 +27,7 @@ LIGHT = ("filler", "personal", "article", "about", "much", "little", "of")
 
 _PHRASAL = (
     "rack", "end", "woke", "wake", "show", "clock", "notch", "wrap", "pick", "work", "made", "took",
+    "put", "chalk",
 )  # fmt: skip
 
 

@@ -46,7 +46,9 @@ def session_sports(record: Record) -> dict[str, str]:
 
 def exercise_names(record: Record) -> list[str]:
     """Also of those that are still to be done for the first time."""
-    return [e.exercise for each in _decided(record) for e in each.steps if isinstance(e, Lift)]
+    lifts = [e for each in _decided(record) for e in each.steps if isinstance(e, Lift)]
+    slots = [slot for each in _programmed(record) for slot in each.lifts]
+    return [each.exercise for each in lifts] + [each.exercise for each in slots]
 
 
 def _decided(record: Record) -> list[Workout]:

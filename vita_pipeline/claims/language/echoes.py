@@ -1,0 +1,30 @@
+"""Write out a clause that leans on the one before: `and so did your HDL`, `but not on Monday`."""
+
+from collections.abc import Sequence
+
+from vita_pipeline.claims.language.tokens import Token
+
+_HELPING = (
+    "is", "are", "was", "were", "did", "has", "have", "isn't", "aren't", "wasn't", "weren't",
+    "didn't", "hasn't", "haven't", "not",
+)  # fmt: skip
+_IDLE = ("your", "my", "as", "too", "on", "in")
+
+
+def echo(before: Sequence[Token], opener: Token, own: Sequence[Token]) -> list[Token] | None:
+    """None if `own` is no such clause, or if it is open how much of `before` it repeats."""
+    words = [each.text for each in own]
+    swapped = [each for each in own if each.text not in _HELPING + _IDLE]
+    denials = [each for each in own if each.has("not")]
+    is_echo = bool(denials) or opener.text == "so" or words[0] == "as" or words[-1] == "too"
+    if not is_echo or len(swapped) != 1 or not set(words) & set(_HELPING):
+        return None
+    kind = "subject" if swapped[0].subject else "when"
+    replaced = [each for each in before if each.has(kind)]
+    if not swapped[0].has(kind) or len(replaced) != 1 or replaced[0].has("past"):
+        return None
+    if any(each.has("amount", "not", "advice", "than") for each in before):
+        return None
+    if kind == "subject" and words[0] == "not":  # `fat, not muscle`
+        return None
+    return [new for e in before for new in ([*swapped, *denials] if e is replaced[0] else [e])]

@@ -7,9 +7,9 @@ from contextlib import ExitStack, suppress
 from datetime import date
 from difflib import get_close_matches
 from itertools import count
-from typing import Any, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from vita_pipeline.claims.manifest import By, Manifest, Read
 from vita_pipeline.home import Home, VitaError
@@ -23,9 +23,23 @@ from vita_pipeline.reads.searching import rank
 from vita_pipeline.reads.subjects import Subjects, find_subjects
 
 NO_RECORD = "There is no record yet. `vita add` takes reports and exports."
+BAD_SETTINGS = "The settings have a mistake. `vita board` names it."
 _CATALOGUES = ("markers.toml", "exercises.toml")  # parsed deep within many measures
 _MOST_ERROR_CHARS = 800
 _MOST_ECHOED_CHARS = 5000
+
+Fault = Literal["no-such-read", "arguments", "settings", "provider", "refused", "own"]
+
+
+class Attempt(NamedTuple):
+    read: Read
+    fault: Fault | None  # the kind of `Read.error`
+
+
+class _FaultError(VitaError):
+    def __init__(self, fault: Fault, message: str) -> None:
+        super().__init__(message)
+        self.fault: Fault = fault
 
 
 class Reader:
@@ -53,8 +67,16 @@ class Reader:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def catalogue(self) -> list[Listed]:
-        return [listed_of(each) for each in (*ENTRIES.values(), *self._providers.entries())]
+    @property
+    def context(self) -> Context:
+        return self._context
+
+    def catalogue(self, *, with_providers: bool = True) -> list[Listed]:
+        live = self._providers.entries() if with_providers else ()
+        return [listed_of(each) for each in (*ENTRIES.values(), *live)]
+
+    def is_of_a_provider(self, name: str) -> bool:
+        return _plain(name) not in ENTRIES and self.has(name)
 
     def has(self, name: str) -> bool:
         return _plain(name) in ENTRIES or self._providers.provider_of(_plain(name)) is not None
@@ -80,7 +102,13 @@ class Reader:
         self, name: str, arguments: Mapping[str, Any] | None = None, by: By = "chosen"
     ) -> Read:
         """Never raises: a failure is in `Read.error`."""
+        return self.attempt(name, arguments, by).read
+
+    def attempt(
+        self, name: str, arguments: Mapping[str, Any] | None = None, by: By = "chosen"
+    ) -> Attempt:
         home, name = self._context.home, _plain(name)
+        fault: Fault | None = None
         read = Read(name=without_paths(home, name), arguments=_echoed(arguments), by=by)
         try:
             entry = self._entry(name)
@@ -88,11 +116,12 @@ class Reader:
             read.arguments = _echoed(given.model_dump(mode="json", exclude_defaults=True))
             result = bounded(home, self._run(entry, given))
         except Exception as error:  # a writer goes on without one read
-            read.error = without_paths(home, _explain(error))[:_MOST_ERROR_CHARS]
+            read.error = without_paths(home, explain(error))[:_MOST_ERROR_CHARS]
+            fault = _fault_of(error, is_of_a_provider=self.is_of_a_provider(name))
         else:
             read.statements, read.rows = [*result.statements], [*map(dict, result.rows)]
             read.quoted, read.cut = result.quoted, result.cut
-        return self.manifest.add(read)
+        return Attempt(self.manifest.add(read), fault)
 
     def _entry(self, name: str) -> Entry:
         if entry := ENTRIES.get(name) or self._providers.named(name):
@@ -100,7 +129,8 @@ class Reader:
         near = get_close_matches(name, ENTRIES, n=2)
         near += [each.name for each in self.search(name, 3, with_providers=False)]
         hint = f" Did you mean {', '.join(list(dict.fromkeys(near))[:3])}?" if near else ""
-        raise VitaError(f"There is no read named {name!r}.{hint} A search finds them by words.")
+        message = f"There is no read named {name!r}.{hint} A search finds them by words."
+        raise _FaultError("no-such-read", message)
 
     def _validated(self, entry: Entry, arguments: object) -> Arguments:
         if isinstance(arguments, Mapping):
@@ -109,15 +139,14 @@ class Reader:
             context = {"today": self._context.today}
             return entry.arguments.model_validate(arguments or {}, context=context)
         except ValidationError as error:
-            faults = "; ".join(_fault(dict(each)) for each in error.errors()[:5])
-            known = ", ".join(entry.arguments.model_fields) or "no arguments"
-            raise VitaError(f"{faults}. `{entry.name}` takes {known}.") from None
+            message = describe_invalid(error, entry.name, entry.arguments)
+            raise _FaultError("arguments", message) from None
 
     def _run(self, entry: Entry, given: Arguments) -> Result:
         try:
             _ = self._context.settings
         except VitaError:  # its message may quote the file
-            raise VitaError("The settings have a mistake. `vita freshness` names it.") from None
+            raise _FaultError("settings", BAD_SETTINGS) from None
         catalogues = _CATALOGUES if entry.needs_record or entry.folders else ()
         for folder in (*entry.folders, *catalogues):
             refuse_links(self._context.home, folder)
@@ -128,6 +157,11 @@ class Reader:
 
 def _plain(name: object) -> str:
     return re.sub(r"[\s-]+", "_", str(name).strip().lower())[:80]
+
+
+def describe_invalid(error: ValidationError, name: str, shape: type[BaseModel]) -> str:
+    faults = "; ".join(_fault(dict(each)) for each in error.errors()[:5])
+    return f"{faults}. `{name}` takes {', '.join(shape.model_fields) or 'no arguments'}."
 
 
 def _fault(error: dict[str, Any]) -> str:
@@ -146,7 +180,15 @@ def _echoed(arguments: object) -> dict[str, Any]:
     return {}
 
 
-def _explain(error: Exception) -> str:
+def _fault_of(error: Exception, *, is_of_a_provider: bool) -> Fault:
+    if isinstance(error, _FaultError):
+        return error.fault
+    if not isinstance(error, VitaError):
+        return "own"
+    return "provider" if is_of_a_provider else "refused"
+
+
+def explain(error: Exception) -> str:
     """Only VITA's own messages are passed on: another's may quote what it was reading."""
     if isinstance(error, VitaError):
         return str(error)

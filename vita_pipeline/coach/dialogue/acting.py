@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 
+from vita_pipeline.coach.dialogue.reading import words
 from vita_pipeline.coach.dialogue.reading.days import DAY, between
 from vita_pipeline.coach.dialogue.reading.message import Reading
 from vita_pipeline.coach.dialogue.reading.wishes import Wish
@@ -46,6 +47,7 @@ class Actor:
     travel: Travel
     read_as: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
+    _has_left_out: bool = False  # a lift that the person named
 
     def __call__(self, week: Reshaper) -> None:
         reading = self.reading
@@ -71,16 +73,12 @@ class Actor:
         hindered = [e for e in reading.of("rest") if moves and (is_linked or "no" in e.clause)]
         about = [*reading.of("travel"), *hindered, *reading.of("ill", "short", "tired", "sore")]
         context = on_the_way or next(filter(None, map(reading.days_of, about)), [])
+        is_of_today = bool(hindered) or (is_linked and bool(about))
         causes = [each.kind for each in reading.of("travel", "ill", "tired", "sore")]
-        placer = Rearranger(
-            week, reading, context or [week.today] * bool(hindered), [*causes, ""][0]
-        )
+        placer = Rearranger(week, reading, context or [week.today] * is_of_today, [*causes, ""][0])
         self.read_as += [f"you travel on {spoken(on_the_way)}"] * bool(on_the_way)
         for wish in (each for each in reading.of("rest", "swap", "move") if each not in hindered):
-            if wish.kind == "rest":
-                self.read_as.append(placer.rest(wish, reading.days_of(wish)))
-            else:
-                self.read_as.append(placer.swap(wish) if wish.kind == "swap" else placer.move(wish))
+            self._place(placer, wish)
         for wish in hindered:
             days = reading.days_of(wish) or [week.today]
             if left := [each for each in days if each not in placer.handled]:
@@ -90,7 +88,20 @@ class Actor:
                 self.read_as.append(placer.elsewhere(day, None))
             elif day not in week.week or not placer.handled:
                 week.apply(asked.Rest(day=day, even_if_free=True, cause=_TRAVEL))
+        self._has_left_out = placer.has_left_out
         return context, placer.handled
+
+    def _place(self, placer: Rearranger, wish: Wish) -> None:
+        """Pain and illness are acted on, though the rest is unclear."""
+        try:
+            if wish.kind == "rest":
+                self.read_as.append(placer.rest(wish, self.reading.days_of(wish)))
+            else:
+                self.read_as.append(placer.swap(wish) if wish.kind == "swap" else placer.move(wish))
+        except Unsure as unsure:
+            if not any(e.kind == "ill" or (e.is_pain and e.parts) for e in self.reading.wishes):
+                raise
+            self.advice.append(str(unsure))
 
     def _days(self, week: Reshaper, wish: Wish, usual: int) -> list[date]:
         """`today` alone says when it is felt, and not when it will be over."""
@@ -185,15 +196,18 @@ class Actor:
         days = self._days(
             week, wish, _PAIN_DAYS if wish.is_pain else _SORE_DAYS if wish.parts else 1
         )
+        # Of a niggle, the person has said what is to go. What else works that part is eased.
+        is_out = wish.is_pain and not (self._has_left_out and words.MILD.search(wish.clause))
         for day in days:
             if not wish.parts:
                 week.apply(asked.Lighter(day=day, cause=_SORE))
             for part in wish.parts:
                 cause = f"{_SORE}:{part}"
-                week.apply(asked.Spare(day=day, part=part, is_pain=wish.is_pain, cause=cause))
+                week.apply(asked.Spare(day=day, part=part, is_pain=is_out, cause=cause))
         parts = listed(wish.parts)
         if wish.is_pain:
-            self.read_as.append(f"pain ({parts}), so what loads it is left out on {spoken(days)}")
+            done = "what loads it is left out" if is_out else "what else works it is lighter"
+            self.read_as.append(f"pain ({parts}), so {done} on {spoken(days)}")
             self.advice.append(
                 "Stop whatever hurts, and have pain that is severe or lasts looked at. Reply "
                 "“feeling better” when it has gone."

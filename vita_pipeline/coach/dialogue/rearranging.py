@@ -13,6 +13,8 @@ from vita_pipeline.training.planning.logged.lifts import fitting
 from vita_pipeline.training.planning.reshaping.applying import Reshaper, named, names_of
 from vita_pipeline.training.planning.reshaping.diary import Booked
 from vita_pipeline.training.planning.reshaping.requests import Move, Rest, SetLift, Sport, Swap
+from vita_pipeline.training.sessions.mentions import lifts_named, names_a_lift
+from vita_pipeline.trends.markdown import listed
 
 _SPORTS: dict[Sport, str] = {
     "running": r"runs?|running|jog",
@@ -31,17 +33,18 @@ class Rearranger:
         """`context` has the days that the rest of the reply speaks of."""
         self._week, self._reading, self._context, self._cause = week, reading, context, cause
         self.handled: set[date] = set()
+        self.has_left_out = False  # a lift
 
     def rest(self, wish: Wish, days: list[date]) -> str:
         """`days` are those that it names."""
         week = self._week
         if any(each.kind == "until" for each in self._reading.spans_of(wish)):
             days = days[:-1] or days  # "rest until Monday" trains on Monday
-        if wish.what and (lifts := self._lifts(wish.what, days)):
-            for day, name in lifts:
-                week.apply(SetLift(day=day, exercise=name, sets=0, cause=self._cause))
-            return f"no {lifts[0][1]} on {spoken([day for day, _ in lifts])}"
+        if wish.what and (left_out := self._leave_out(wish, days)):
+            return left_out
         days = days or [*self._context]
+        if not days and "everything" in wish.clause:
+            raise Unsure("On which days? Reply like “rest until Friday”.")
         sport = next((s for s, words in _SPORTS.items() if re.fullmatch(words, wish.what)), None)
         if wish.what and not (sport and days):
             own = self._named(wish.what, days)
@@ -54,6 +57,21 @@ class Rearranger:
         for day in days:
             week.apply(Rest(day=day, sport=sport, cause=self._cause))
         return f"{f'no {sport}' if sport else 'rest'} on {spoken(days)}"
+
+    def _leave_out(self, wish: Wish, days: list[date]) -> str | None:
+        """None if it names no lift. With none left of `this week`, it means the coming days."""
+        week, is_open = self._week, re.search(r"\bfor (?:now|a while|a bit)\b", wish.clause)
+        lifts = self._lifts(wish.what, days or (week.week if is_open else []))
+        is_week = any(each.kind == "week" for each in self._reading.spans_of(wish))
+        if not lifts and is_week and days[:1] == [week.today] and "weekend" not in wish.clause:
+            lifts = self._lifts(wish.what, week.week)
+        for day, name in lifts:
+            week.apply(SetLift(day=day, exercise=name, sets=0, cause=self._cause))
+        self.has_left_out |= bool(lifts)
+        if lifts and days and days[-1] > week.week[-1] + DAY:
+            week.remarks.append(f"A plan reaches to {named(week.week[-1])}, so tell me again then.")
+        names = listed(list(dict.fromkeys(name for _, name in lifts)), word="or")
+        return f"no {names} on {spoken(sorted({day for day, _ in lifts}))}" if lifts else None
 
     def swap(self, wish: Wish) -> str:
         days = self._ends(wish)
@@ -79,9 +97,15 @@ class Rearranger:
             week.apply(Swap(day=other, other=day, cause=self._cause))
             self.handled |= {other, day}
             return f"{named(other)} and {named(day)} change places"
+        if day == week.today and not week.on(day) and self._is_by_weekday():
+            self.handled |= {day} if week.book_ahead(day + 7 * DAY) else set()
+            day += 7 * DAY * (day in self.handled)  # today's is done, so it is next week's
         if not week.on(day):
             return f"{named(day)} has no session to swap"
         return self.elsewhere(day, None)
+
+    def _is_by_weekday(self) -> bool:
+        return not any(each.words == "today" for each in self._reading.spans)
 
     def elsewhere(self, day: date, session: Booked | None) -> str:
         week, sport = self._week, session.workout.sport if session else None
@@ -106,13 +130,16 @@ class Rearranger:
         if len(days) > 1 or (not wish.what and not MARK.search(wish.clause) and not self._context):
             raise Unsure("Which session, and to which day? Reply like “move Friday to Sunday”.")
         own = [e for e in self._named(wish.what, days) if e.day != to][:1] if wish.what else []
+        if wish.what and to and not own:
+            return f"{names_of(self._named(wish.what, days))} is on {named(to)}"
         old = own[0].day if own else (days or self._context or [week.today])[0]
         sport = own[0].workout.sport if own else None
         if not (moving := week.on(old, sport)):
             return f"{named(old)} has no session to move"
         if (to := old + shift * DAY if shift else to) is None:
             return self.elsewhere(old, own[0] if own else None)
-        week.apply(Move(day=old, sport=sport, to=to, cause=self._cause))
+        avoid = tuple(self._context)
+        week.apply(Move(day=old, sport=sport, to=to, avoid=avoid, cause=self._cause))
         self.handled |= {old, to}
         return f"{names_of(moving)} goes from {named(old)} to {named(to)}"
 
@@ -168,12 +195,32 @@ class Rearranger:
             if (each.day in days if days else each.day >= week.today)
             for lift in each.workout.lifts
         ]
-        meant = fitting(what, [name for _, name in planned], week.loaded.situation.names)
+        meant = self._lifts_meant(what)
         found = [(day, name) for day, name in planned if name in meant]
-        found = found if days else [each for each in found if each[0] == found[0][0]]
-        if len({name for _, name in found}) > 1:
-            raise Unsure(f"“{what}” may be {found[0][1]} or {found[-1][1]}. Give more of the name.")
-        return found
+        firsts = {name: day for day, name in reversed(found)}
+        return found if days else [(day, name) for day, name in found if firsts[name] == day]
+
+    def _lifts_meant(self, what: str) -> list[str]:
+        """Among all of the week, so that `squats` never means another lift on a day without."""
+        week, said = self._week, what.split()
+        known = [lift.exercise for each in week.booked for lift in each.workout.lifts]
+        names = week.loaded.situation.names
+        known = list(
+            dict.fromkeys([*known, *(names.shown(e.exercise) for e in week.coach.slots())])
+        )
+        if re.fullmatch("press(?:es|ing)", what):  # nobody means the leg press by it
+            known = [each for each in known if "leg" not in _stems(each)]
+        if len(meant := fitting(what, known, names)) > 1 and not what.endswith(("s", "ing")):
+            raise Unsure(f"“{what}” may be {meant[0]} or {meant[-1]}. Give more of the name.")
+        if meant or not names_a_lift(what):
+            return meant
+        if len(said) == 1 or what in ("overhead pressing", "bench pressing"):
+            return [known[n] for n in sorted(lifts_named(what, [[each] for each in known]))]
+        for cut in range(1, len(said)):  # "squats or deadlifts"
+            halves = " ".join(said[:cut]), " ".join(said[cut:])
+            if all(map(names_a_lift, halves)) and all(own := [*map(self._lifts_meant, halves)]):
+                return [*own[0], *own[1]]
+        return []
 
 
 def _stems(name: str) -> list[str]:

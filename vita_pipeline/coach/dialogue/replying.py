@@ -7,6 +7,7 @@ from datetime import date
 
 from vita_pipeline.coach.dialogue import wording
 from vita_pipeline.coach.dialogue.acting import Actor, title_of
+from vita_pipeline.coach.dialogue.pausing import PAUSES, read_pauses
 from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
 from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.coach.dialogue.travelling import Travel, note_travel
@@ -15,7 +16,7 @@ from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.board import PERSON
-from vita_pipeline.training.planning.reshaping.reshape import reshape
+from vita_pipeline.training.planning.reshaping.reshape import Reshaped, reshape
 from vita_pipeline.training.planning.week import NO_PROGRAMME, is_plan_due, plan_week, planning_lock
 from vita_pipeline.training.sessions.drafting import explain
 from vita_pipeline.training.sessions.pages import write_pages
@@ -68,11 +69,7 @@ def _act(home: Home, text: str, reading: Reading) -> Replied:
             actor.travel = note_travel(home, reading)
             if obstacle:
                 raise obstacle
-            today, title = load_settings(home).today(), title_of(reading)
-            reason = f"You wrote: “{text}”"
-            done = reshape(
-                home, today, actor, by=PERSON, reason=reason, title=title, plans_first=False
-            )
+            done = _propose(home, text, actor)
         except wording.Unsure as unsure:
             kept = "The sessions stay as they are." if actor.travel.is_written else wording.KEPT
             lines = [*actor.travel.said, f"{unsure} {kept}"]
@@ -92,6 +89,25 @@ def _act(home: Home, text: str, reading: Reading) -> Replied:
     if not done.decisions:
         lines.append("No planned session needs to change, so nothing was proposed.")
     return Replied("\n".join(lines).strip(), done.decisions)
+
+
+def _propose(home: Home, text: str, actor: Actor) -> Reshaped:
+    """A hold or a deload is a decision of its own kind, beside that for the days."""
+    reading, done = actor.reading, Reshaped()
+    paused = read_pauses(home, reading, text) if reading.of(*PAUSES) else []
+    if any(each.kind not in PAUSES for each in reading.wishes):
+        today, title = load_settings(home).today(), title_of(reading)
+        reason = f"You wrote: “{text}”"
+        done = reshape(home, today, actor, by=PERSON, reason=reason, title=title, plans_first=False)
+    for read_as, propose in paused:
+        try:
+            done.decisions.append(propose())
+            actor.read_as.append(read_as)
+        except VitaError as error:
+            if not done.decisions:
+                raise
+            done.remarks.append(str(error))
+    return done
 
 
 def _plan(home: Home, today: date) -> VitaError | None:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from datetime import date
 
-from vita_pipeline.ledger.model import Decision
+from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.training.model import REST
+from vita_pipeline.training.planning.changes import HOLD
 from vita_pipeline.training.planning.reshaping.applying import named
 from vita_pipeline.trends.markdown import listed
 
@@ -26,6 +28,7 @@ EXAMPLES = """These work without a model:
   ill  ·  legs are sore  ·  my knee hurts  ·  tired
   only 30 minutes today
   skip tomorrow  ·  move Friday to Sunday
+  no bench this week  ·  hold squat at 100 kg  ·  deload next week
   feeling better  ·  back home  ·  back to normal"""
 
 
@@ -44,9 +47,10 @@ def describe_proposal(decisions: Sequence[Decision]) -> str:
     for each in decisions:
         lines += [f"Proposed as {each.id}: {each.proposal.title}", "Before:"]
         lines += [f"  {line}" for line in each.proposal.before if not line.startswith(" ")]
-        lines += ["After:", *(f"  {line}" for line in each.proposal.after), ""]
+        lines += ["After:", *(f"  {line}" for line in each.proposal.after)]
+        lines += [*each.proposal.evidence * (each.proposal.kind == HOLD), ""]
     ids = " ".join(each.id for each in decisions)
-    return "\n".join(lines) + (
-        f"\nNothing changes until you accept: `vita accept {ids}`. After `vita reject {ids}`, "
-        "`vita plan` offers the days afresh."
-    )
+    after = f"After `vita reject {ids}`, `vita plan` offers the days afresh."
+    if not any(each.proposal.kind in (WORKOUT, REST) for each in decisions):
+        after = "The next plan then revises the sessions."
+    return "\n".join(lines) + f"\nNothing changes until you accept: `vita accept {ids}`. {after}"

@@ -136,7 +136,7 @@ def _lines_of(item: Item, standing: Standing) -> Iterator[Known | str]:
         text = f"Ended: {defused(note.about)}, because {defused(item.why)}"
         yield _own("told", text, standing.today)
     elif note.kind in ("flag", "commitment"):
-        yield f"Still open: {defused(note.words)}"
+        yield f"Still open: {defused(note.words)}{' (overdue)' * item.is_overdue}"
     elif note.kind == "deload":
         yield f"Deload clock: {note.sentence}"
     elif note.lifts:

@@ -30,10 +30,12 @@ class Item:
     note: Note
     held: Held | None = None  # an open one
     why: str = ""  # it has ended
+    is_overdue: bool = False
 
     @property
     def noted(self) -> Noted:
         state = fingerprint(self.note.words or self.note.sentence, self.note.lifts)
+        state = fingerprint(state, "overdue") if self.is_overdue else state
         return Noted(kind=self.note.kind, state=state, about=self.note.about)
 
 
@@ -161,6 +163,12 @@ def _open_items(standing: Standing) -> Iterator[Item]:
     for known in open_items(standing.looked.index.known):
         if not known.until or known.until >= standing.today:
             yield Item(_item_note(known))
+        else:
+            sentence = (
+                f"Overdue commitment in the training log: {quoted(known.words)}, by {known.until}. "
+                "It stays until you end it there, or change its date."
+            )
+            yield Item(replace(_item_note(known), sentence=sentence), is_overdue=True)
 
 
 def _ended_items(standing: Standing, before: dict[str, Noted]) -> Iterator[Item]:
@@ -171,9 +179,7 @@ def _ended_items(standing: Standing, before: dict[str, Noted]) -> Iterator[Item]
         mark = key.removeprefix("item:")
         if noted.kind not in ("flag", "commitment"):
             continue
-        if (item := waiting.get(mark)) and item.until and item.until < standing.today:
-            yield _ended(key, noted.about, f"its last day was {item.until}")
-        elif not item and (closing := closings.get(mark)):
+        if mark not in waiting and (closing := closings.get(mark)):
             done = "it was reversed" if closing.text.startswith("Reversed") else "it was closed"
             why = f"; reason: {quoted(closing.reason)}" if closing.reason else ""
             yield _ended(key, noted.about, done + why)

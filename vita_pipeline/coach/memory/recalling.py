@@ -60,7 +60,7 @@ def _older(standing: Standing) -> list[str]:
     held = {(standing.name_of(e), e.hold.since) for e in standing.holds if standing.is_open(e)}
     holds = [e for e in known if e.role == "hold" and (e.lifts[0], e.since) in held]
     last = [e for n, e in enumerate(holds) if not any(is_same_hold(e, o) for o in holds[n + 1 :])]
-    others = [*open_items(known), *(e for e in known if e.role in ("deload", "unparsed"))]
-    lasting = [*last, *(each for each in others if not each.until or each.until >= today)]
+    others = (e for e in known if e.role in ("deload", "unparsed"))
+    lasting = [*last, *open_items(known), *(e for e in others if not e.until or e.until >= today)]
     old = [each for each in lasting if each.day and each.day < today - RECENT]
     return sorted(f"- {each.day}: {each.text[:_MOST_OF_A_LINE]}" for each in old)

@@ -20,6 +20,9 @@ from vita_pipeline.nutrition.targets import find_targets
 from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.model import Arguments, Day, Entry, Limit, Name, Result, Span
 from vita_pipeline.reads.wording import describe_span, left_out
+from vita_pipeline.training.planning.logged.lifts import Lifts
+from vita_pipeline.training.planning.logged.looking import look
+from vita_pipeline.training.planning.logged.understanding import open_items
 
 _LONGEST_CHECKIN = 400
 
@@ -67,6 +70,10 @@ def _promises(context: Context, _: Arguments) -> Result:
     today = context.today
     promised, objectives = load_commitments(context.home), load_objectives(context.home)
     waiting = goals.list_commitments_open(promised.entries, today)
+    logged = open_items(look(context.home, today, Lifts(context.home, today)).index.known)
+    for each in (each for each in logged if each.role == "commit"):
+        due = f", {'overdue, ' * (each.until < today)}due {each.until}" if each.until else ""
+        waiting.append(f"In the training log{due}: {each.words}")
     week = [each for each in objectives.entries if each.week == monday_of(today)]
     said = [f"Open commitments: {len(waiting)}. Objectives of this week: {len(week)}."]
     lines = [*waiting, *(f"Objective, {each.state}: {each.text}" for each in week)]
@@ -157,7 +164,7 @@ ENTRIES = (
         "The person's open commitments with their due dates, and this week's objectives.",
         _promises,
         keywords="promise todo task overdue",
-        folders=("goals",),
+        folders=("goals", "training", "memory/training-log.md"),
     ),
     Entry(
         "checkins",

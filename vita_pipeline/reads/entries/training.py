@@ -14,12 +14,13 @@ from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Result, Spa
 from vita_pipeline.reads.wording import describe_span, left_out
 from vita_pipeline.training.sessions import listing, verdicts
 from vita_pipeline.training.sessions.capture import load_notes
-from vita_pipeline.training.sessions.matching import load_matched
+from vita_pipeline.training.sessions.matching import load_matched, match_sessions
 
 
 class Sessions(Span):
     sport: Name | None = Field(default=None, description="running, cycling, strength, …")
     limit: Limit = 12
+    missed: bool = Field(default=False, description="Those accepted and not done, instead")
 
 
 class OneSession(Arguments):
@@ -33,7 +34,11 @@ def _sessions(context: Context, given: Sessions) -> Result:
     def done(since: date, until: date) -> list[Session]:
         return [each for each in load_sessions(home, since, until) if sport in ("", each.sport)]
 
+    if given.missed:
+        return _missed(context, first, last, sport)
     found, what = done(first, last), (sport or "training").capitalize()
+    if found and first.year == 1900:  # it stands for "ever"
+        first = found[0].date
     if not found:
         said = [f"{what} {describe_span(first, last)}: no session is on record."]
         earlier = done(date.min, first)[-1:]
@@ -51,8 +56,21 @@ def _sessions(context: Context, given: Sessions) -> Result:
         verdict = f" {verdicts.assess(matched, person).summary}" if matched else ""
         said.append(_one(context, session) + verdict)
     if len(found) > len(shown):
-        said.insert(1, f"The longest of them: {_one(context, max(found, key=_length))}")
+        longest = _one(context, max(found, key=_length))
+        said.insert(1, f"The longest in time {describe_span(first, last)}: {longest}")
     return Result(said, cut=left_out(len(found), given.limit, "sessions"))
+
+
+def _missed(context: Context, first: date, last: date, sport: str) -> Result:
+    matches = match_sessions(context.home, first, min(last, context.today))
+    planned = [(e.planned, e.outcome) for e in matches if e.planned and e.outcome != "upcoming"]
+    planned = [each for each in planned if sport in ("", each[0].workout.sport)]
+    when = describe_span(first, last)
+    if not planned:
+        return Result([f"No accepted session was due {when}, so none counts as missed."])
+    missed = [each for each, outcome in planned if outcome == "missed"]
+    said = [f"{each.workout.name} on {each.date} was missed." for each in reversed(missed)]
+    return Result([f"Accepted sessions due {when}: {len(planned)}. Missed: {len(missed)}.", *said])
 
 
 def _length(session: Session) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vita_pipeline.coach.dialogue.questions.citing import OF_RESEARCH
 from vita_pipeline.coach.dialogue.questions.limits import PAIN
@@ -28,9 +28,13 @@ _PLAINLY = {
     "decisions?|accept|waiting": "board",
     "mood|energy|check-?ins?": "checkins",
     "sync\\w*|stale|up to date": "freshness",
-    "overdue|retest|blood drawn?": "lab_flags",
+    "blood drawn?": "lab_flags",
 }
+_DUE = r"(?:over|past )due|due(?! to)|re-?test\w*|re-?check\w*|out of date|next (?:blood|lab)\w*"
+_TESTS = r"labs?|blood\w*|tests?|\w*tested|re-?test\w*|re-?check\w*|panels?|markers?|scan|dexa"
+_PROMISES = r"commit\w*|promis\w*|to-?dos?|tasks?"
 _EMPTY = ("good", "new", "latest", "last", "current", "been", "going", "lately", "recently", "ok")
+_OF_TESTS = ("lab_flags", "body_composition", "bone_density", "fitness_tests", "indices")
 # Their statements are written for a reader, and they need no argument.
 _SHOWN_AS_THEY_ARE = (
     "recovery", "training_load", "muscle_sets", "zones", "lifts", "holds", "programme", "board",
@@ -54,8 +58,21 @@ def choose_reads(question: Question) -> list[Pick]:
         return []
     if question.has(PAIN):  # the plan does not know of it yet, so its loads are no answer
         return _of_complaint(question)
-    picks = _of_subjects(question) or _of_intent(question)
+    if due := _of_what_is_due(question):
+        return due
+    each_time = [replace(question, span=span) for span in question.apart] or [question]
+    picks = [pick for each in each_time for pick in _of_subjects(each) or _of_intent(each)]
     return picks[:_MOST_PICKS]
+
+
+def _of_what_is_due(question: Question) -> list[Pick]:
+    has, named = question.has, question.subjects
+    if has(_PROMISES):
+        return [Pick("commitments")]
+    labs = Pick("lab_flags", most=20, only="^Overdue|is overdue|last lab draw|^No lab")
+    if has(_DUE) and (has(_TESTS) or named.markers or named.panels):
+        return [labs]
+    return [labs, Pick("commitments")] if has("overdue") and not has("deload|goals?") else []
 
 
 def guess_reads(question: Question) -> list[Pick]:
@@ -66,15 +83,22 @@ def guess_reads(question: Question) -> list[Pick]:
     held = Counter(place for word in words for place, _ in rank_texts(texts, word))
     ranked = (place for place, _ in rank_texts(texts, " ".join(words)))
     best = [entries[place] for place in ranked if 2 * held[place] > len(words)][:1]
-    return [Pick(e.name, question.days() if issubclass(e.arguments, Span) else {}) for e in best]
+    return [Pick(each.name, _days_for(each.name, question)) for each in best]
+
+
+def _days_for(name: str, question: Question) -> dict[str, object]:
+    """“Today” asks how a result stands, and not for the tests of that day."""
+    if not issubclass(ENTRIES[name].arguments, Span) or name == "decisions":
+        return {}
+    return question.past_days() if name in _OF_TESTS else question.days()
 
 
 def _of_subjects(question: Question) -> list[Pick]:
     named, days = question.subjects, question.days()
     is_one_day = bool(question.span and question.span.days == 1)
-    past = {} if question.is_of_now else days
+    past = question.past_days()
     picks = [Pick("marker", {"name": name, **past}) for name in named.markers]
-    picks += [Pick("labs", {"group": group}, 12) for group in named.panels]
+    picks += [Pick("labs", {"group": group, **past}, 12) for group in named.panels]
     for lift in named.lifts:
         picks += _of_lift(question, lift)
     is_latest = (question.is_of_now and not question.has(_OVER_TIME)) or is_one_day
@@ -104,6 +128,12 @@ def _of_subjects(question: Question) -> list[Pick]:
 
 
 def _sessions(question: Question, arguments: dict[str, object]) -> Pick:
+    if question.has(r"miss\w*|skip\w*"):
+        return Pick("sessions", {"missed": True, **question.days(28), **arguments})
+    if question.span is None and question.has("ever|all[ -]time|longest|farthest|furthest"):
+        arguments = {**arguments, "first": "1900-01-01"}
+    if question.has("longest|farthest|furthest"):
+        return Pick("sessions", {"limit": 1, **arguments}, 2)
     if question.has("last|latest") and question.span is None:
         return Pick("sessions", {"limit": 1, **arguments}, only=r"^\w{3} \d{4}-|no session|before")
     is_a_total = question.has("how (?:many|far|often|much)|total|mileage")
@@ -123,7 +153,15 @@ def _of_read(question: Question, name: str) -> Pick:
         span = question.span if question.days() else None
         days = {"last": min(span.last, question.today), "days": min(span.days, 31)} if span else {}
         return Pick(name, {**days}, only=only)
-    return Pick(name, most=2 if name == "body_composition" else 8)
+    past = question.past_days()
+    if name == "recovery" and past:
+        is_one_day = past["first"] == past["last"]
+        return (
+            Pick(name, {"date": past["last"]})
+            if is_one_day
+            else Pick("metric", {"name": "readiness", **past})
+        )
+    return Pick(name, past, 2 if name == "body_composition" and not past else 8)
 
 
 def _of_lift(question: Question, lift: str) -> list[Pick]:
@@ -133,6 +171,8 @@ def _of_lift(question: Question, lift: str) -> list[Pick]:
         return [Pick("holds", only=f"{held.only}|^No lift"), Pick("lift", {"name": lift}, 1)]
     if question.is_ahead or question.has("why|stuck|stall\\w*|plateau\\w*"):
         return [planned, held, Pick("lift", {"name": lift}, 1 if question.is_ahead else 3)]
+    if question.span and question.span.last < question.today:
+        return [Pick("lift", {"name": lift, **question.days()}, 1)]
     return [Pick("lift", {"name": lift, **question.days()}, 5), held]
 
 
@@ -163,7 +203,7 @@ def _of_complaint(question: Question) -> list[Pick]:
 
 def _of_intent(question: Question) -> list[Pick]:
     has, days = question.has, question.days()
-    part = question.found(_BODY)
+    part, past = question.found(_BODY), question.past_days()
     if has("mri|ct|x-?ray|ultrasound|imaging|radiolog\\w*"):
         return [Pick("imaging", {"words": part, "limit": 2}, 12)]
     if has("sore|injur\\w*") or (
@@ -171,9 +211,10 @@ def _of_intent(question: Question) -> list[Pick]:
     ):
         return _of_complaint(question)
     if has("labs?|blood ?(?:work|tests?|results?|draw|panel)|bloods|out of range|test results"):
-        return [Pick("lab_flags", most=12)]
+        return [Pick("lab_flags", past, 12)]
     if has("(?:how |am i )healthy|my health"):
-        return [Pick("lab_flags"), Pick("body_composition", most=1), Pick("fitness_tests", most=1)]
+        scans = (Pick(name, past, 1) for name in ("body_composition", "fitness_tests"))
+        return [Pick("lab_flags", past), *scans]
     if has("brief|you (?:tell|told|say|said)"):
         return [Pick("brief", {"date": days.get("last")}, 40)]
     if has("deload\\w*|holds?|held"):
@@ -189,8 +230,7 @@ def _of_intent(question: Question) -> list[Pick]:
         return [_of_read(question, "food")]
     for words, name in _PLAINLY.items():
         if has(words):
-            is_spanned = issubclass(ENTRIES[name].arguments, Span) and name != "decisions"
-            return [Pick(name, days if is_spanned else {})]
+            return [Pick(name, _days_for(name, question))]
     if question.is_ahead and (has(_TRAIN) or question.span or has("plan")):
         return _plan(question, with_readiness=True)
     if has("today'?s? (?:work ?out|session|training)|(?:work ?out|session|train\\w*) today"):

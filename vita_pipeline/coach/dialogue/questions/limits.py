@@ -13,6 +13,12 @@ WHAT_RULES_DO = (
     "workouts, the plan and your goals."
 )
 CANNOT_ANSWER = f"I cannot answer that from your record. {WHAT_RULES_DO}"
+NOT_OF_THAT_TIME = "I cannot look that up for the time that you name. This is how it stands now:"
+NOT_SINGLED_OUT = "I cannot single out those days. This is for all days:"
+SOME_DAYS = (
+    r"week(?:end|day)s|(?:mon|tues|wednes|thurs|fri|satur|sun)days|"
+    r"(?:work|rest|training|lifting|running|travel) days|(?:days|nights) (?:when|after|before|that)"
+)
 ONLY_LOOKED_UP = "Looked up by rules: without a model I cannot interpret it further."
 
 _MEDICATION = (

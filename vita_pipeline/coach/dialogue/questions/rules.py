@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import date
 from typing import NamedTuple
 
 from vita_pipeline.claims.manifest import Read
@@ -34,6 +35,10 @@ def write_by_rules(home: Home, reader: Reader, question: Question) -> list[list[
         picks = guess_reads(question)
     found = [line for pick in picks for line in _lines(reader, pick)]
     found = list({line.text: line for line in found}.values())
+    if found and _misses_its_time(question, picks):
+        found.insert(0, Line(limits.NOT_OF_THAT_TIME))
+    elif found and question.has(limits.SOME_DAYS) and not question.is_ahead:
+        found.insert(0, Line(limits.NOT_SINGLED_OUT))
     cited = [_cite(reader, work) for work in works]
     goals = named if of_goals or not found or limits.asks_for_judgement(question) else []
     if found or cited or goals:
@@ -47,6 +52,13 @@ def write_by_rules(home: Home, reader: Reader, question: Question) -> list[list[
         return [goals, [Line(limits.ONLY_LOOKED_UP)]]
     lead = [Line("Meanwhile, where your first goal stands:")] * goals[0].is_claim
     return [[Line(limits.CANNOT_ANSWER)], [*lead, *goals[:1]]]
+
+
+def _misses_its_time(question: Question, picks: list[Pick]) -> bool:
+    """Today's figures must not pass for those of days that are over."""
+    is_over = question.span is not None and question.span.last < question.today
+    days = (each.arguments.get(key) for each in picks for key in ("first", "last", "date", "name"))
+    return is_over and not any(isinstance(each, date) for each in days)
 
 
 def _is_planned(picks: list[Pick]) -> bool:

@@ -76,6 +76,8 @@ def _span(found: re.Match[str], today: date) -> Span:
         return Span("length", today, today + DAY * (max(days, 1) - 1))
     if found["what"]:
         monday += DAY * {"next": 7, "last": -7}.get(found["which"], 0)
+        if found[0] in ("this week", "all week") and today == monday + 6 * DAY:
+            return Span("week", today, today + 7 * DAY)  # on a Sunday, the one that is coming
         first = monday + 5 * DAY * (found["what"] == "weekend")
         return Span(
             "week", first if found["which"] == "last" else max(first, today), monday + 6 * DAY

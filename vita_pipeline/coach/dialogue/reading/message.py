@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from vita_pipeline.coach.dialogue.reading import words
+from vita_pipeline.coach.dialogue.reading import pauses, words
 from vita_pipeline.coach.dialogue.reading.alarms import alarm
 from vita_pipeline.coach.dialogue.reading.days import (
     DAY,
@@ -14,6 +14,7 @@ from vita_pipeline.coach.dialogue.reading.days import (
     days_in,
     mark_days,
 )
+from vita_pipeline.coach.dialogue.reading.linking import is_of_training, link
 from vita_pipeline.coach.dialogue.reading.places import leading_place
 from vita_pipeline.coach.dialogue.reading.spelling import tidy
 from vita_pipeline.coach.dialogue.reading.wishes import (
@@ -25,9 +26,11 @@ from vita_pipeline.coach.dialogue.reading.wishes import (
     read_clause,
 )
 from vita_pipeline.coach.dialogue.wording import CRISIS
+from vita_pipeline.training.sessions.mentions import names_a_lift
 
-_REQUESTS = ("swap", "move", "rest", "short")
+_REQUESTS = ("swap", "move", "rest", "short", "hold", "end_hold", "deload", "end_deload")
 _LONGEST = 2000  # letters; a longer text is a pasted one, and no reply
+_TWO_DAYS = re.compile(r"(?<=@) and (?=@\d+@ (?:for|at|all|over)\b)")  # of one clause
 _SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\d))+[.!?]*")
 
 
@@ -64,10 +67,13 @@ def read_reply(text: str, today: date) -> Reading:
         return reading
     try:
         marked, reading.spans = mark_days(re.sub(r"\b(?:10|[0-9])/10\b", "", plain), today)
+        marked = _TWO_DAYS.sub(" or ", marked)
         for sentence in _SENTENCE.findall(marked):
             _read_sentence(sentence.strip(), reading)
         reading.wishes = [_with_loose_days(each, reading) for each in reading.wishes]
         reading.wishes = [each for each in reading.wishes if not _has_passed(each, reading)]
+        if reading.of("deload"):  # being tired is its reason, and no second request
+            reading.wishes = [each for each in reading.wishes if each.kind != "tired"]
     except UnclearDay as unclear:
         reading.wishes, reading.doubt = [], f"I am not sure of the day: {unclear}."
     if reading.alarm and not reading.is_question and _is_of_now(plain):
@@ -85,6 +91,7 @@ def _read_sentence(sentence: str, reading: Reading) -> None:
     ]
     reading.decides |= any(words.DECIDES.match(each) for each in clauses)
     clauses = [each for each in clauses if not words.DECIDES.match(each)]
+    clauses = link(clauses, sentence, {each.kind for each in reading.wishes})
     is_asking = any(words.QUESTION.match(e) and not words.POLITE.match(e) for e in clauses)
     wishes, has_more = _read_clauses(clauses, sentence, reading)
     is_request = any(
@@ -95,6 +102,8 @@ def _read_sentence(sentence: str, reading: Reading) -> None:
         reading.is_question = True
         asking = next((n for n, each in enumerate(clauses) if words.QUESTION.match(each)), 0)
         reading.wishes += _read_clauses(clauses[:asking], sentence, reading)[0]
+    elif sentence.endswith("?") and not is_request and words.ASKS_A_CHANGE.search(sentence):
+        reading.doubt = "I cannot make that change by rules."
     elif sentence.endswith("?") and not is_request:
         reading.is_question = True
     elif wishes and words.IS_UNSURE.search(sentence) and not (is_polite and "maybe" in sentence):
@@ -110,7 +119,9 @@ def _read_clauses(clauses: list[str], sentence: str, reading: Reading) -> tuple[
     for clause in clauses:
         last = read_clause(joined[-1]) if joined else []
         kinds = {each.kind for each in last}
-        if words.RETURN.fullmatch(clause) and (joined or reading.wishes):
+        if "hold" in kinds and not read_clause(clause) and pauses.read_hold(f"hold {clause}"):
+            joined.append(f"hold {clause}")
+        elif words.RETURN.fullmatch(clause) and (joined or reading.wishes):
             _end_before(clause, joined, reading)
         elif "travel" in kinds and (other := leading_place(clause)) and last[0].place:
             is_same = other.timezone == last[0].place.timezone
@@ -126,7 +137,8 @@ def _read_clauses(clauses: list[str], sentence: str, reading: Reading) -> tuple[
         else:
             waiting += f" {clause} and"
     read = [(each, read_clause(each)) for each in joined]
-    reading.loose += [m[0] for each, own in read if not own for m in MARK.finditer(each)]
+    idle = (each for each, own in read if not own and not is_of_training(each))
+    reading.loose += [mark[0] for each in idle for mark in MARK.finditer(each)]
     has_more = any(leftover(each) for each, own in [*read, (waiting, [])] if not own)
     return [wish for _, own in read for wish in own], has_more
 
@@ -138,8 +150,17 @@ def _is_bare(clause: str, before: set[Kind]) -> bool:
     )
     if words.NOT.search(MARK.sub("", clause).strip()):
         return False
+    if is_of_training(clause) and "swap" not in before:
+        return "rest" in before and clause in ("run", "ride")
     is_second = "swap" in before and len(rest.split()) <= 2 and clause.split()[0] != "i"
-    is_session = bool(before & {"rest"}) and bool(re.fullmatch("run|ride|intervals", rest))
+    is_session = bool(before & {"rest"}) and (
+        bool(re.fullmatch("run|ride|intervals", rest))
+        or (
+            len(rest.split()) <= 2
+            and names_a_lift(rest)
+            and not re.search(r"\b(?:i|is|are|just|do)\b", clause)
+        )
+    )
     return is_second or is_session or (not rest and bool(MARK.search(clause) or parts_in(clause)))
 
 

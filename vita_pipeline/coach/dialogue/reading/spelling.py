@@ -21,6 +21,7 @@ _SPELLINGS = {
         r"\1 is"
     ),
     r"let'?s": "please",
+    r"i'd": "i would",
     r"pl[sz]": "please",
     r"anymore": "any more",
     r"gonna": "going to",
@@ -47,6 +48,7 @@ _SPELLINGS = {
     r"(?<!i )sat(?! (?:all|down|at|around|too|for (?:hours|ages))\b)": "saturday",
     r"(?<!the )(?<!much )sun": "sunday",
     rf"({'|'.join(WEEKDAYS)})s": r"\1",
+    rf"missed (?:on )?(?=(?:{'|'.join(WEEKDAYS)}))(\w+)": r"missed last \1",
     r"half an? h(?:ou)?r|half.hour": "30 minutes",
     r"an hour and a half": "90 minutes",
     r"(?:a )?quarter of an hour": "15 minutes",
@@ -65,7 +67,7 @@ _SPELLINGS = {
     r"(?<=min |ins |tes )(?:a|per|each) day": "",
     r"a fortnight": "2 weeks",
 } | {
-    rf"{word}(?= (?:more )?(?:day|week|night|hour|min))": str(n)
+    rf"{word}(?= (?:more )?(?:day|week|night|hour|min|clean|good|session|workout))": str(n)
     for n, word in enumerate(_NUMBERS.split(), 1)
 }
 _PATTERNS = [(re.compile(rf"(?<![\w'])(?:{old})(?!\w)"), new) for old, new in _SPELLINGS.items()]
@@ -101,6 +103,7 @@ def tidy(text: str) -> str:
     plain = re.sub(r"\s*(?:-+>|=>|\u2192)\s*", " to ", plain)
     plain = re.sub(r"[\u2010-\u2015]", "-", plain).replace("&", " and ")
     plain = re.sub(r"(?<=\d)\.\.(?=\d)", " to ", plain)
+    plain = re.sub(r"(?<=\d),(?=[27]?5 ?(?:kg|lb|$))", ".", plain)
     plain = re.sub(r"\bw/(?!o\b)", "with ", plain)
     plain = re.sub(
         r"\b(mon|tues?|weds?|thu|thurs?|fri|sat|mins?)\.(?= (?:to|and|-|with)\b)", r"\1", plain

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from vita_pipeline.coach.dialogue.reading import words
+from vita_pipeline.coach.dialogue.reading import pauses, words
 from vita_pipeline.coach.dialogue.reading.days import MARK
 from vita_pipeline.coach.dialogue.reading.equipment import find_equipment
 from vita_pipeline.coach.dialogue.reading.places import Place, find_place
@@ -14,6 +14,7 @@ from vita_pipeline.training.sessions.concerns import read_concerns
 Kind = Literal[
     "usual", "better", "home", "called_off", "swap", "move", "rest",
     "travel", "equipment", "alarm", "ill", "sore", "tired", "short",
+    "hold", "end_hold", "deload", "end_deload",
 ]  # fmt: skip
 _OTHER_NAMES = {
     r"hamm(y|ies)|hams?": "hamstrings",
@@ -33,6 +34,7 @@ class Wish:
     minutes: int | None = None
     place: Place | None = None
     equipment: tuple[str, ...] | None = None
+    terms: pauses.Terms | None = None  # of a hold
 
 
 def is_said(pattern: re.Pattern[str], clause: str) -> bool:
@@ -58,11 +60,25 @@ def read_clause(clause: str) -> list[Wish]:
     states = (
         [*_of_travel(clause), *_of_body(clause), *_of_time(clause)] if is_own and is_now else []
     )
+    if (paused := _of_pauses(clause)) is not None:
+        felt = [each for each in states if each.kind in ("ill", "sore")]
+        return felt + paused * (is_own and is_now)
     if is_said(words.USUAL, clause):
         return [Wish("usual", clause)]
     if any(each.kind == "called_off" for each in states):
         return states
     return states + _of_sessions(clause, is_explained=bool(states))
+
+
+def _of_pauses(clause: str) -> list[Wish] | None:
+    """None if it is of neither: “skip the deload” is no rest day, whatever is made of it."""
+    if pauses.speaks_of_deload(clause):
+        is_wanted = pauses.read_deload(clause)
+        return [] if is_wanted is None else [Wish("deload" if is_wanted else "end_deload", clause)]
+    if terms := pauses.read_end_of_hold(clause):
+        return [Wish("end_hold", clause, terms=terms)]
+    terms = pauses.read_hold(clause)
+    return [Wish("hold", clause, terms=terms)] if terms else None
 
 
 def _of_travel(clause: str) -> list[Wish]:
@@ -146,6 +162,8 @@ def _of_sessions(clause: str, *, is_explained: bool) -> list[Wish]:
             return []
         if found[0].endswith("time") and words.MINUTES.search(clause):
             return []
+        if kind == "rest" and re.search(r"\b(?:them|those)\b", clause) and not MARK.search(clause):
+            return []  # of something that was not made out
         before, after = clause[: found.start()], pattern.sub(" ", clause[found.end() :])
         after = re.sub(r"\bto the gym\b", "", after)
         if not is_explained:

@@ -34,7 +34,8 @@ CRISIS = any_of(r"""
     not_want_to_(?:live(?!_(?:in|on|at|with|near))|be_alive|be_here_any_more)
 """)
 ILL = any_of(rf"""
-    ill(?:ness)? sick(?:ness)?(?!_(?:of|and_tired)) unwell poorly(?<!slept\spoorly) flu manflu covid
+    ill(?:ness)? sick(?:ness)?(?!_(?:of|and_tired)) unwell poorly(?<!slept\spoorly) manflu
+    (?:flu|covid)(?!_(?:shot|jab|vacc|boost|test)) (?:scratchy|raw|bad|strep)_throat chills
     fever(?:ish)?
     (?:a|bad|head|chest|stinking|nasty|my|this|with)_cold(?!_(?:day|morning|shower|plunge|one))
     ^cold$ cough(?:ing)? sore_throat throat_(?:is_)?(?:\w+_)?(?:sore|hurts|scratchy)
@@ -79,7 +80,7 @@ USUAL = any_of(r"""
     (?:original|usual|normal|old)_(?:plan|week|schedule)_(?:back|please|again)
 """)
 HOME = any_of(r"""
-    back_home home_again (?:am|got|arrived|are)_(?:back_)?home(?!_(?:late|with|sick|ill|alone))
+    back_home home_again (?:am|got|arrived|are)_(?:back_)?home(?!_(?:late|with|sick|ill|alone|all))
     am_back$ ^home(?:_now)?$ back_from_(?!(?:the_|my_|a_)?(?:gym|run|ride|work|doc|physio))\w+
     (?:back|home)_early (?:trip|holiday|vacation)_(?:is_)?over back_in_town
 """)
@@ -90,7 +91,8 @@ CALLED_OFF = any_of(r"""
 """)
 TRAVEL = any_of(r"""
     travel\w* trip flying flights? fly(?=_(?:to|out|home|back|on|@)) on_the_road out_of_town abroad
-    (?<!right\s)(?<!went\s)(?<!gone\s)(?<!go\s)(?<!far\s)away(?!_from_(?!home|@)) holidays? vacation
+    (?<!right\s)(?<!went\s)(?<!gone\s)(?<!go\s)(?<!far\s)away(?!_from_(?!home|@)) vacation
+    (?<!the\s)(?<!public\s)(?<!bank\s)holidays?
     conference on_a_(?:plane|train) driving_(?:all_day|to) in_transit
 """)
 RETURN = re.compile(
@@ -108,12 +110,18 @@ AT_MOST = any_of(
     r"only just have got max(?:imum)? most tops limit\w* cut keep make spare under less_than"
 )
 _TRAIN = r"(?:train(?:ing)?|work(?:ing)?_?out|exercis\w+|run(?:ning)?|rid(?:e|ing)|lift(?:ing)?)"
+_LEFT_OUT = (
+    r"(?:deadlift|squat|bench|press(?!ure)|rows|pull|ohp|rdl|overhead|curl|lunge|dips|intervals"
+    r"|cycling|leg_(?:day|press|curl))"
+)
 REST = any_of(rf"""
     skip(?:ping)? rest(?:ing)?(?!_(?:of|between|time|period|heart|hr|pulse)) days?_off cancel drop
     remove (?:take|taking|need|want|have)_(?=@\d+@(?:_and_@\d+@)?_off) (?<=@\s)off$ ^off(?=_@) scrap
     (?:no|not|can_not|will_not)_(?:be_|going_to_|want_to_)?(?={_TRAIN}\b) no_(?=workouts?|sessions?)
     (?:can|will)_not_(?:make|do|go|get) not_have_(?:the_|any_)?time does_not_work
-    no_(?=deadlift|squat|bench|press|rows|pull) no_time (?:will|going_to|have_to)_miss
+    (?:no|not)_(?:more_)?(?={_LEFT_OUT}) no_time (?:will|going_to|have_to)_miss
+    (?:leave_out|avoid|lay_off|hold_off)_(?=(?:on_|the_)*(?:{_LEFT_OUT}|{_TRAIN}\b))
+    not_(?:going_to_happen|happening) (?:take|leave|cut)_(?=(?:the_)?(?:\w+_)?{_LEFT_OUT}\w*_out)
     sit(?:ting)?_(?=@\d+@_out)
 """)
 SWAP = re.compile(r"\b(?:swap(?:ping)?|swop|sawp|switch(?:ing)?|exchange|flip|trade)\b|<>")
@@ -121,6 +129,7 @@ MOVE = any_of(r"""
     mov(?:e|ing) push(?!_(?:ups?|day|press)) postpone reschedule shift bump delay bring put
     do(?=_.*(?:instead|@.*@.*@))
 """)
+MILD = any_of(r"bit little slight(?:ly)? mild(?:ly)? minor touch tad tweaky niggl\w+ cranky")
 # What may stand beside a verb without naming a session or a lift.
 FILLER = any_of(r"""
     i am is are be will would can could you we please just need needs want like rather prefer to the
@@ -130,6 +139,7 @@ FILLER = any_of(r"""
     forward by off take taking make an as well too also all morning evening afternoon night one plan
     planned do better let me some full complete extra again still much more later possible not at
     any but yes no time s or nor definitely entirely altogether unfortunately afraid thx
+    stuff while everything
 """)
 NOT = re.compile(r"\b(?:not|no|never|without|nor|zero)\b(?: (?!but\b)\w+){0,3} ?$")
 IS_UNSURE = any_of(r"""
@@ -148,6 +158,7 @@ QUESTION = re.compile(
     r"(?:what|why|how|when|where|which|who|should|shall i|am i|is (?:it|my|the|there|this|that)|are"
     r"|do (?:i|you)|does|did (?:i|my)|have i|has my|was (?:my|it)|will (?:i|it)|tell me|explain)\b"
 )
+ASKS_A_CHANGE = re.compile(r"\b(?:can|could)\b.*\b(?:instead|replace|change|add|cut)\b")
 POLITE = re.compile(r"(?:(?:can|could|would|will) (?:you|we|i)|(?:how|what) about|any chance)\b")
 DECIDES = re.compile(
     r"(?:(?:please|i|vita) |/)?(?:accept\w*|approv\w+|reject\w*|declin\w+|confirm\w*|withdraw)\b"

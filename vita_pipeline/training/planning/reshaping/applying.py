@@ -18,6 +18,7 @@ from vita_pipeline.training.planning.reshaping.requests import EDITS, Change, Ed
 from vita_pipeline.trends.markdown import listed
 
 _FARTHEST = timedelta(days=365)
+_BEYOND = 3  # days after a session, on which it can be made up though they are not planned yet
 
 
 def named(day: date) -> str:
@@ -34,6 +35,17 @@ class Reshaper:
 
     def on(self, day: date, sport: str | None = None) -> list[Booked]:
         return [e for e in self.booked if e.day == day and sport in (None, e.workout.sport)]
+
+    def book_ahead(self, day: date) -> bool:
+        """What the programme has for a day beyond the plan, so that it can be moved."""
+        closed = {each[:2] for each in self.gaps} | {(e.day, e.workout.sport) for e in self.booked}
+        moved = {each.basis["moved"][0] for each in self.booked if "moved" in each.basis}
+        for session in self.loaded.situation.programme.fixed_on(day):
+            is_open = (day, session.sport) not in closed and str(day) not in moved
+            if is_open and (draft := self.coach.draft(session, day)):
+                basis = basis_of(draft, self.loaded)
+                self.booked.append(Booked(day, draft.workout, basis, why=draft.why))
+        return bool(self.on(day))
 
     def apply(self, change: Change) -> None:
         """Raises `VitaError` for what cannot be done. What has no effect is passed over."""
@@ -90,6 +102,8 @@ class Reshaper:
                 if each.day < self.today:
                     self.remarks.append(f"It takes the place of {other.workout.name}.")
                     self._drop(other, change.cause)
+                elif each.day in change.avoid:
+                    self._make_way(other, (*change.avoid, day), change.cause)
                 else:
                     self.remarks.append(
                         f"{named(day)} had {other.workout.name}, so the two change places."
@@ -99,10 +113,33 @@ class Reshaper:
             self.remarks += [f"{named(day)} also has {names_of(beside)}."] * bool(beside)
             self._carry(each, day, change.cause)
 
+    def _make_way(self, session: Booked, avoid: Sequence[date], cause: str) -> None:
+        day, had = self._free_day(session, avoid), f"{named(session.day)} had"
+        fate = f"goes to {named(day)}" if day else "finds no free day, and is dropped"
+        self.remarks.append(f"{had} {session.workout.name}, which {fate}.")
+        if day:
+            self._carry(session, day, cause)
+        else:
+            self._drop(session, cause)
+
     def _free_day(self, session: Booked, avoid: Sequence[date]) -> date | None:
-        """Best not beside a session of the same muscles; then the nearest, and later if tied."""
-        taken = {each.day for each in self.booked} | {day for day, _ in self.diary.done}
-        taken |= {*avoid, *(each.day for each in self.gaps)}
+        """Best not beside a session of the same muscles; then the nearest, and later if tied.
+
+        In a full week it is a rest day just after the plan, or else a day of another sport.
+        """
+        programme = self.loaded.situation.programme
+        shut = {*avoid, *(each.day for each in self.gaps), *(day for day, _ in self.diary.done)}
+        taken = shut | {each.day for each in self.booked}
+        later = (session.day + timedelta(days=n + 1) for n in range(_BEYOND))
+        beyond = [
+            day
+            for day in later
+            if day > self.week[-1] and day not in taken and not programme.fixed_on(day)
+            if not (programme.rotation and day.weekday() in programme.days)
+        ]
+        free = [day for day in self.week if day not in taken]
+        shared = [e for e in self.week if e not in shut and not self.on(e, session.workout.sport)]
+        days = (free or beyond) if session.day <= self.week[-1] else (beyond or free)
         muscles = self._muscles(session)
 
         def cost(day: date) -> tuple[bool, int, bool]:
@@ -110,7 +147,7 @@ class Reshaper:
             clashes = any(muscles & self._muscles(each) for each in near)
             return clashes, abs((day - session.day).days), day < session.day
 
-        return min((day for day in self.week if day not in taken), key=cost, default=None)
+        return min(days or shared, key=cost, default=None)
 
     def _muscles(self, session: Booked) -> set[str]:
         found = (self.loaded.situation.names.find(e.exercise) for e in session.workout.lifts)

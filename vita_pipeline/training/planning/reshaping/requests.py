@@ -22,7 +22,7 @@ class _OfDay(_Request):
 class Move(_OfDay):
     kind: Literal["move"] = "move"
     to: dt.date | None = None  # None: the nearest suitable free day, or else it is dropped
-    avoid: tuple[dt.date, ...] = ()
+    avoid: tuple[dt.date, ...] = ()  # no session goes there, not even in exchange
 
 
 class Swap(_OfDay):

@@ -42,8 +42,8 @@ def has_text(path, text):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_up_takes_in_a_dropped_report_and_leaves_nothing_running(home, drop, tmp_path, ending):
-    port, log = free_port(), tmp_path / "up.log"
-    command = [*VITA, "up", "--dagster-port", str(port)]
+    port, web_port, log = free_port(), free_port(), tmp_path / "up.log"
+    command = [*VITA, "up", "--port", str(web_port), "--dagster-port", str(port)]
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as up:
         try:
             wait_for(lambda: has_text(log, "Watching") or up.poll() is not None)
@@ -59,6 +59,7 @@ def test_up_takes_in_a_dropped_report_and_leaves_nothing_running(home, drop, tmp
                 )
                 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
                 assert b"metabolic_trends" in direct.open(request).read()
+                assert b"Glucose" in direct.open(f"http://127.0.0.1:{web_port}/trends").read()
                 second = subprocess.run(command, capture_output=True, text=True)
                 assert (second.returncode, "already running" in second.stderr) == (1, True)
         finally:
@@ -66,7 +67,7 @@ def test_up_takes_in_a_dropped_report_and_leaves_nothing_running(home, drop, tmp
     assert up.returncode == (0 if ending == signal.SIGINT else -signal.SIGKILL)
     workspace = json.loads((home.cache / "dagster" / "workspace.yaml").read_text())
     code_port = workspace["load_from"][0]["grpc_server"]["port"]
-    wait_for(lambda: not is_listening(port) and not is_listening(code_port))
+    wait_for(lambda: not any(map(is_listening, (port, web_port, code_port))))
 
 
 @pytest.mark.parametrize(

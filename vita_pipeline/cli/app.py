@@ -23,6 +23,7 @@ from vita_pipeline.cli import (
     food,
     goals,
     lifting,
+    mcp,
     modelling,
     notifying,
     planning,
@@ -34,12 +35,13 @@ from vita_pipeline.cli import (
     replying,
     serving,
     sessions,
+    sharing,
     syncing,
     verifying,
     views,
 )
 from vita_pipeline.cli.output import Options, note, print_json
-from vita_pipeline.home import VitaError
+from vita_pipeline.home.errors import explain
 
 app = typer.Typer(
     name="vita",
@@ -54,6 +56,7 @@ for _command in (
     building.init,
     serving.demo,
     serving.up,
+    serving.serve,
     building.add,
     building.update_trends,
     building.extract,
@@ -89,6 +92,11 @@ for _command in (
     reading.sql,
     asking.read,
     citing.cite,
+    sharing.export,
+    sharing.summary,
+    sharing.share,
+    mcp.mcp,
+    serving.password,
     modelling.usage,
     modelling.doctor,
 ):
@@ -136,7 +144,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except Exception as error:
         if os.environ.get("VITA_DEBUG"):
             raise
-        message = _explain(error)
+        message = explain(error)
         note(message)
         if "--json" in shared:
             print_json({"error": message})
@@ -161,15 +169,3 @@ def _lift_shared_options(arguments: Sequence[str]) -> tuple[list[str], list[str]
         else:
             rest.append(word)
     return shared, rest
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, VitaError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        place = f"{error.filename}: " if error.filename else ""
-        return f"{place}{error.strerror}. Mend that, and run the command again."
-    return (
-        f"VITA failed on an error of its own ({type(error).__name__}: {error}). "
-        "VITA_DEBUG=1 shows where."
-    )

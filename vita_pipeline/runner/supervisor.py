@@ -1,4 +1,4 @@
-"""Start Dagster's code server, daemon and UI, the adapter and the bot's listener, and stop them.
+"""Start and stop the web app, Dagster's code server, daemon and UI, the adapter and the bot.
 
 The code server is our own, because one that Dagster manages quits when the laptop sleeps.
 """
@@ -10,7 +10,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -31,6 +31,7 @@ from vita_pipeline.runner.instance import (
 from vita_pipeline.runner.service import STOP_SECONDS
 
 HOST = "127.0.0.1"
+Listener = tuple[str, int]  # a host and a port
 _START_SECONDS = 120
 # A service that dies this often in this many seconds will not get better by another start.
 _MOST_RESTARTS, _RESTART_WINDOW = 3, 300
@@ -42,7 +43,7 @@ class _Service:
     name: str
     command: list[str]
     home: Home
-    port: int | None = None
+    listens: Listener | None = None
     process: "subprocess.Popen[bytes] | None" = None
     deaths: list[float] = field(default_factory=list)
 
@@ -66,7 +67,7 @@ class _Service:
 
     def wait_until_listening(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
-        while self.port and not _is_listening(self.port):
+        while self.listens and not _is_listening(self.listens):
             if not self.is_running or time.monotonic() > deadline:
                 raise self.failure("did not start")
             time.sleep(0.1)
@@ -152,20 +153,29 @@ class Stack:
 
 
 @contextmanager
-def running_dagster(home: Home, *, port: int) -> Iterator[Stack]:
+def alone(home: Home) -> Iterator[None]:
     home.cache.mkdir(exist_ok=True)
     with ExitStack() as cleanup:
         try:
             cleanup.enter_context(FileLock(home.cache / "up.lock", timeout=0))
         except Timeout:
             raise VitaError(f"`vita up` is already running for {home.root}.") from None
+        yield
+
+
+@contextmanager
+def running(home: Home, *, port: int, web: Sequence[str], web_at: Listener) -> Iterator[Stack]:
+    """`web` are the options of `vita serve`. Call it while `alone`."""
+    with ExitStack() as cleanup:
         _bind(port)
         _clear_runs(home)
         services, registry = _services(home, port), sha256_of(home.root / REGISTRY)
+        serve = [*_TIED, "vita", "--home", str(home.root), "serve", "--tended", *web]
+        services.insert(1, _Service("web-app", serve, home, web_at))
         cleanup.callback(_clear_runs, home)
         cleanup.callback(_stop, services)
         cleanup.callback((bot := BotKeeper(home)).stop)
-        for together in (services[:1], services[1:]):
+        for together in (services[:2], services[2:]):
             for service in together:
                 service.start()
             for service in together:
@@ -183,9 +193,14 @@ def _services(home: Home, port: int) -> list[_Service]:
     code = ["dagster", "api", "grpc", "-m", "vita_pipeline.definitions", "-d", str(folder), *quiet]
     web = ["dagster-webserver", "-w", str(workspace), "--dagster-log-level", "warning", *quiet]
     return [
-        _Service("code-server", [*_TIED, *code, "-h", HOST, "-p", str(code_port)], home, code_port),
+        _Service(
+            "code-server",
+            [*_TIED, *code, "-h", HOST, "-p", str(code_port)],
+            home,
+            (HOST, code_port),
+        ),
         _Service("daemon", [*_TIED, "dagster-daemon", "run", "-w", str(workspace), *quiet], home),
-        _Service("webserver", [*_TIED, *web, "-h", HOST, "-p", str(port)], home, port),
+        _Service("webserver", [*_TIED, *web, "-h", HOST, "-p", str(port)], home, (HOST, port)),
         _Service("adapter", adapter_command(home), home),
     ]
 
@@ -218,7 +233,9 @@ def _bind(port: int) -> int:
         return int(probe.getsockname()[1])
 
 
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        probe.settimeout(1)
-        return probe.connect_ex((HOST, port)) == 0
+def _is_listening(at: Listener) -> bool:
+    try:
+        socket.create_connection(at, timeout=1).close()
+    except OSError:
+        return False
+    return True

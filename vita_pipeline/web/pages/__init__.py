@@ -1,0 +1,1 @@
+"""The pages, each area with a router of its own."""

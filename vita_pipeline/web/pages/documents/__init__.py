@@ -1,0 +1,5 @@
+"""documents."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

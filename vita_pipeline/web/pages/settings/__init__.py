@@ -1,0 +1,5 @@
+"""settings."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""today."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

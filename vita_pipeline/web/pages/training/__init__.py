@@ -1,0 +1,5 @@
+"""training."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""trends."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

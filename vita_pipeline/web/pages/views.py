@@ -1,0 +1,5 @@
+"""views."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,8 +1,10 @@
 """What a read is: a name, words to find it by, its arguments and a function."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
@@ -85,5 +87,10 @@ class Listed(NamedTuple):
 
 
 def listed_of(entry: Entry, hint: str = "") -> Listed:
-    schema = lean(entry.arguments.model_json_schema())
+    schema = deepcopy(_schema_of(entry.arguments))
     return Listed(entry.name, f"{entry.description} {hint}".strip(), schema)
+
+
+@lru_cache(maxsize=256)
+def _schema_of(arguments: type[Arguments]) -> dict[str, Any]:
+    return lean(arguments.model_json_schema())

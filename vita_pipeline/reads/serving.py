@@ -20,12 +20,16 @@ NO_HOME = (
     "VITA was started on a folder that is no home. Make one with `vita init`, or name yours with "
     "--home or VITA_HOME."
 )
-_PARSED = ("profile", "goals", "checkins", "training", "markers.toml", "exercises.toml")
+_PARSED = (
+    "profile",
+    "goals",
+    "checkins",
+    "training",
+    "memory/training-log.md",
+    "markers.toml",
+    "exercises.toml",
+)
 _HOUR = 3600
-
-
-class UnusableHomeError(VitaError):
-    """It is missing, or its settings cannot be read."""
 
 
 class Served(NamedTuple):
@@ -55,11 +59,11 @@ class ProviderCalls:
 def open_reader(home: Home, provider_calls: ProviderCalls | None = None) -> Reader:
     """For one request. It withholds what a model is refused, since any tool may feed one."""
     if not home.exists():
-        raise UnusableHomeError(NO_HOME)
+        raise VitaError(NO_HOME)
     try:
         today = load_settings(home).today()
     except VitaError:  # its message may quote the file
-        raise UnusableHomeError(BAD_SETTINGS) from None
+        raise VitaError(BAD_SETTINGS) from None
     return Reader(home, today, Manifest(), provider_calls=provider_calls)
 
 

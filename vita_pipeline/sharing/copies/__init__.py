@@ -1,0 +1,1 @@
+"""Copies of trends and reviews that hold only what is on an allow-list."""

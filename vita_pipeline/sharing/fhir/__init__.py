@@ -1,0 +1,1 @@
+"""The record as a FHIR R4 Bundle."""

@@ -1,0 +1,1 @@
+"""A page set on paper, as a PDF."""

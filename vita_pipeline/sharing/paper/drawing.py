@@ -1,0 +1,5 @@
+HEIGHT = 150
+
+
+def set_charts(sheets, block, first):
+    pass

@@ -1,0 +1,127 @@
+"""The lab results of a summary, the most pressing first."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from vita_pipeline.sharing.page import Block, Charts, Heading, Paragraph, Table
+from vita_pipeline.sharing.summary.sources import Sources
+from vita_pipeline.trends.conditions import changed_conditions
+from vita_pipeline.trends.critical import is_recent
+from vita_pipeline.trends.series import Point, Series
+from vita_pipeline.trends.variation import describe_variation, judge_change
+
+_CHARTS = 6
+# Our choice of what most check-ups follow. They fill the places that flags and changes leave.
+_USUAL = (
+    "ldl_cholesterol", "hba1c", "egfr", "apolipoprotein_b", "hs_crp", "hemoglobin", "tsh", "alt",
+    "glucose", "creatinine", "triglycerides",
+)  # fmt: skip
+_TITLES = ("Test", "Result", "Lab's range", "Flag", "Date", "Source", "Result before")
+_WIDTHS = (21, 15, 12, 9, 10.5, 9.5, 26)
+_VARIATION = (
+    "Expected variation is how far apart two results fall, 19 times in 20, from measurement error "
+    "and the body's own fluctuation. Of the tests with a recent result and an earlier one, {} "
+    "could be judged so and {} could not."
+)
+
+
+def is_flagged(series: Series) -> bool:
+    return series.latest.is_out_of_range or series.latest.critical
+
+
+def flagged(labs: Sequence[Series], today: date, sources: Sources) -> list[Block]:
+    found = sorted(filter(is_flagged, labs), key=lambda each: not each.latest.critical)
+    recent = [each for each in found if is_recent(each.latest.date, today)]
+    older = [each for each in found if each not in recent]
+    blocks: list[Block] = []
+    if recent or not older:
+        none = Paragraph("No test's latest result is flagged or outside its lab's range.")
+        blocks += [Heading("Out of range"), latest_table(recent, sources) if recent else none]
+    if older:
+        title = "Out of range when last tested, over a year ago"
+        blocks += [Heading(title), latest_table(older, sources)]
+    return blocks
+
+
+def has_moved(series: Series, today: date) -> bool:
+    judgement = judge_change(series) if is_recent(series.latest.date, today) else None
+    return judgement is not None and judgement.verdict == "exceeds"
+
+
+def changes(labs: Sequence[Series], today: date, sources: Sources) -> list[Block]:
+    compared = [each for each in labs if each.before and is_recent(each.latest.date, today)]
+    if not compared:
+        return []
+    rows = [
+        (
+            *(each.name, _before(each, sources)),
+            f"{each.amount(each.latest)} on {each.latest.date} {sources.of(each.latest)}",
+            " ".join(
+                [describe_variation(each), *map("{}.".format, changed_conditions(each).values())]
+            ),
+        )
+        for each in compared
+        if has_moved(each, today)
+    ]
+    judged = sum(judge_change(each) is not None for each in compared)
+    table = Table(("Test", "Before", "Latest", "Judgement"), rows, widths=(17, 22, 22, 39))
+    return [
+        Heading("Changes beyond expected variation"),
+        table if rows else Paragraph("None among the tests that could be judged."),
+        Paragraph(_VARIATION.format(judged, len(compared) - judged), "small"),
+    ]
+
+
+def charts(labs: Sequence[Series], today: date, sources: Sources) -> list[Block]:
+    def rank(series: Series) -> tuple[bool, bool, bool, bool, int]:
+        usual = _USUAL.index(series.marker_id) if series.marker_id in _USUAL else len(_USUAL)
+        return (
+            not is_recent(series.latest.date, today),
+            *(not series.latest.critical, not is_flagged(series), not has_moved(series, today)),
+            usual,
+        )
+
+    wanted = [
+        each
+        for each in labs
+        if len({point.date for point in each.points if point.value is not None}) > 1
+        and (is_flagged(each) or has_moved(each, today) or each.marker_id in _USUAL)
+    ]
+    chosen = sorted(wanted, key=rank)[:_CHARTS]
+    captions = [f"Sources: {sources.of_all(each.points)}" for each in chosen]
+    return [Heading("Over time"), Charts(chosen, captions)] if chosen else []
+
+
+def panels(labs: Sequence[Series], sources: Sources) -> list[Block]:
+    order = list(dict.fromkeys(each.group for each in labs))
+    members = sorted(labs, key=lambda each: order.index(each.group))
+    table = latest_table(members, sources, is_grouped=True)
+    return [Heading("Latest result of every lab test"), table] if labs else []
+
+
+def latest_table(members: Sequence[Series], sources: Sources, *, is_grouped: bool = False) -> Table:
+    """Each result of a test's last day, since their order within it is not known."""
+    points = [(s, p) for s in members for p in reversed(s.points) if p.date == s.latest.date]
+    rows = [
+        (
+            *(series.name, series.amount(point) + " (not fasting)" * _is_fed(series, point)),
+            *(point.shown_range, point.shown_status * (point.shown_status != "normal")),
+            *(str(point.date), sources.of(point), _before(series, sources)),
+        )
+        for series, point in points
+    ]
+    marked = {at for at, (_, p) in enumerate(points) if p.is_out_of_range or p.critical}
+    firsts = {series.group: at for at, (series, _) in reversed([*enumerate(points)]) if is_grouped}
+    return Table(_TITLES, rows, marked, _WIDTHS, {at: group for group, at in firsts.items()})
+
+
+def _is_fed(series: Series, point: Point) -> bool:
+    return point.fasting is False and series.marker_id in ("glucose", "insulin", "triglycerides")
+
+
+def _before(series: Series, sources: Sources) -> str:
+    if (point := series.before) is None:
+        return ""
+    is_alike = series.unit_of(point) == series.unit_of(series.latest)
+    amount = point.shown if is_alike else series.amount(point)
+    return f"{amount} on {point.date} {sources.of(point)}"

@@ -1,5 +1,6 @@
 """What the rules make of a reply, on Wednesday 2026-05-13. The readings are model-labelled."""
 
+from dataclasses import astuple
 from datetime import date
 
 import pytest
@@ -80,6 +81,28 @@ def read(text):
         ("Leaving for Madrid on Friday for a week", "travel 15-21 Europe/Madrid"),
         ("won't make it to the gym tonight", "rest 13"),
         ("can we go lighter today?", "tired 13"),
+        ("no time today, can we do it tomorrow?", "rest 13; move 14"),
+        ("can't today, tomorrow?", "rest 13; move 14"),
+        ("I'm wiped. Friday instead?", "tired; move 15"),
+        ("Thursday doesn't work, Friday does", "rest 14; move 15"),
+        ("skip today, I'll train tomorrow", "rest 13"),
+        ("skip today and tomorrow?", "rest 13-14"),
+        ("I have to go to a wedding on Saturday, skip it", "rest 16"),
+        ("skip Friday this week", "rest 15"),
+        ("can't do Thursday or Friday next week", "rest 21-22"),
+        ("next week, skip Friday", "rest 22"),
+        ("away Mon to Fri next week", "travel 18-22"),
+        ("I'll be at my parents' Thursday to Sunday, no equipment", "equipment 14-17"),
+        ("gym is closed Thursday and Friday for the holidays", "equipment 14-15"),
+        ("had my flu shot, arm is sore", "sore arm"),
+        ("I'm home all day, can't get to the gym", "rest"),
+        ("no time for the full session", "short"),
+        ("keep it at 30 minutes", "short 30"),
+        ("hold off on deadlifts", "rest"),
+        ("take the hold off squat", "end_hold"),
+        ("exhausted, deload next week", "deload 18-24"),
+        ("can we make this a recovery week", "deload"),
+        ("skip the deload", "end_deload"),
         ("chest pain during my run", "alarm"),
         ("no chest pain, just tired", "better chest; tired"),
     ],
@@ -109,6 +132,14 @@ def test_a_common_reply_is_read(text, meant):
         "move Thursday to 6/7",
         "away Monday 2026-05-19",
         "away for 9999 days",
+        "deload went well",
+        "move the deload to next week",
+        "bench stalled, deload it",
+        "don't hold squat at 100",
+        "keep squat at 5 reps",
+        "hold on",
+        "should I deload?",
+        "the new shoes are awful, drop them",
         "had a great day at the beach",
     ],
 )
@@ -116,9 +147,32 @@ def test_what_could_mean_something_else_asks_for_nothing(text):
     assert read(text) == ""
 
 
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("hold squat at 100", [("squat", 100, None, None)]),
+        ("keep my bench at 77,5 kg until three clean sessions", [("bench", 77.5, "kg", 3)]),
+        ("stay at 185lbs on bench for a while", [("bench", 185, "lb", None)]),
+        ("squats felt heavy, don't go up next time", [("squats", None, None, None)]),
+        (
+            "hold squat at 90 and bench at 60",
+            [("squat", 90, None, None), ("bench", 60, None, None)],
+        ),
+    ],
+)
+def test_the_terms_of_a_hold_are_read(text, terms):
+    assert [astuple(each.terms) for each in read_reply(text, TODAY).of("hold")] == terms
+
+
+def test_on_a_sunday_this_week_is_the_coming_one():
+    reading = read_reply("no running this week", date(2026, 5, 17))
+    assert reading.days_of(*reading.wishes)[-1] == date(2026, 5, 24)
+
+
 PIECES = (
     "swap move skip ill not away in Tokyo until for 0 3 31 99999999 days next week Monday feb to , "
-    "and back on today 2026-02-30 1/13 the 0th @1@ only minutes ? sore - between"
+    "and back on today 2026-02-30 1/13 the 0th @1@ only minutes ? sore - between "
+    "hold squat deload it instead this"
 )
 
 

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 from tests.measures.athlete import TODAY, day
 from tests.planning.diary import SQUAT
+from vita_pipeline.claims.manifest import Manifest
 from vita_pipeline.coach.memory.appending import add_commitment, add_flag, close_item, remember
 from vita_pipeline.coach.memory.recalling import recall
 from vita_pipeline.home import VitaError
 from vita_pipeline.journal.training_log.forms import labelled
 from vita_pipeline.journal.training_log.lines import defused, plain
+from vita_pipeline.reads.reader import Reader
 from vita_pipeline.training.planning.logged import holds_in_force
 from vita_pipeline.training.planning.pauses import Pause
 
@@ -125,8 +127,25 @@ def test_the_tracker_keeps_items_and_cannot_touch_a_hold(home):
             close_item(home, TODAY, words, reason)
     close_item(home, TODAY, "squat", "the video shows depth", is_reversal=True)
     notes = recall(home, day(-3)).notes
-    assert [each.kind for each in notes] == ["ended", "ended", "hold"]
-    assert "reversed; reason: “the video shows depth”" in notes[1].sentence
+    assert [each.kind for each in notes] == ["ended", "hold", "commitment"]
+    assert "reversed; reason: “the video shows depth”" in notes[0].sentence
+
+
+def test_a_missed_commitment_is_overdue_until_it_is_ended(home):
+    add_commitment(home, day(40), "Book a DEXA scan", day(30))
+    remember(home, day(30), [], [])
+    (missed,) = recall(home, day(29)).notes
+    assert (missed.kind, missed.is_news) == ("commitment", True)
+    assert missed.sentence.startswith("Overdue commitment in the training log: “Book a DEXA scan”")
+    remember(home, day(29), [], [])
+    assert "Ended" not in home.training_log.read_text().partition("\n## ")[2]
+    later = recall(home, TODAY)
+    assert [(e.sentence, e.is_news) for e in later.notes] == [(missed.sentence, False)]
+    assert f"{day(40)}: Commit: Book a DEXA" in later.text
+    with Reader(home, TODAY, Manifest()) as reader:
+        assert f"overdue, due {day(30)}: Book a DEXA" in reader.call("commitments", {}).quoted
+    close_item(home, TODAY, "DEXA", "it is booked")
+    assert [each.kind for each in recall(home, TODAY).notes] == ["ended"]
 
 
 def test_recall_needs_nothing_and_a_mistake_is_no_error(home):

@@ -50,6 +50,19 @@ def server(record, monkeypatch):
         ("How fit am I?", "No exercise or resting test", "Fecal"),
         ("Do I sleep enough?", "From watson2015", "morton"),
         ("Am I on track with my goals?", "Next: 3 more times by Sunday.", "Sleep"),
+        ("What were my lipids in 2025?", "131 mg/dL on 2025-11-20", "118"),
+        ("Which labs were out of range in 2025?", "131 mg/dL on 2025-11-20", "118"),
+        ("my labs in 2024", "No lab result is on record from 2024-01-01 to 2024-12-31", "118"),
+        ("LDL before 2026", "131 mg/dL on 2025-11-20", "118"),
+        ("Has my cholesterol fallen since last year?", "Earlier: 131 mg/dL on 2025-11-20", "A1c"),
+        ("body fat in 2025", "No body scan is on record from 2025-01-01", "Scale"),
+        ("my best squat in April", "nothing is on record", "100 kg"),
+        ("how far did I run in April vs May?", "Running from 2026-05-01", "04-01 to 2026-05"),
+        ("Was I overtraining in March?", limits.NOT_OF_THAT_TIME, "in March"),
+        ("my steps on weekends", limits.NOT_SINGLED_OUT, "Sleep"),
+        ("my longest run ever", "Running from 2026-04-", "1900"),
+        ("What am I doing tomorrow?", "Legs on Tue 2026-05-19", "on record"),
+        ("Which labs are overdue?", "No test is overdue.", "LDL"),
         ("", "Lower my LDL: behind.", "cannot answer"),
     ],
 )
@@ -59,6 +72,13 @@ def test_the_rules_answer_what_is_asked(record, question, expected, unwanted):
     assert unwanted not in given.text
     assert "ithout a model" in given.text
     assert given.mode == "rules"
+
+
+def test_overdue_labs_are_named_without_the_results(record, monkeypatch):
+    monkeypatch.setenv("VITA_LABS__OVERDUE_DAYS", "100")
+    text = answer(record, "which labs are overdue?").text
+    assert "(Ferritin): last on 2026-01-10, due every 100 days." in text
+    assert "LDL" not in text
 
 
 def test_json_has_the_sources_with_their_pages(vita, record):

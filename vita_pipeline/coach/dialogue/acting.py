@@ -70,7 +70,7 @@ class Actor:
         moves = reading.of("swap", "move")
         # In "can't train today, move it to Sunday" the first half only says which day.
         is_linked = any(re.search(r"\b(?:it|that|instead)\b", each.clause) for each in moves)
-        hindered = [e for e in reading.of("rest") if moves and (is_linked or "no" in e.clause)]
+        hindered = [e for e in reading.of("rest") if moves and (is_linked or self._gives_way(e))]
         about = [*reading.of("travel"), *hindered, *reading.of("ill", "short", "tired", "sore")]
         context = on_the_way or next(filter(None, map(reading.days_of, about)), [])
         is_of_today = bool(hindered) or (is_linked and bool(about))
@@ -90,6 +90,12 @@ class Actor:
                 week.apply(asked.Rest(day=day, even_if_free=True, cause=_TRAVEL))
         self._has_left_out = placer.has_left_out
         return context, placer.handled
+
+    def _gives_way(self, rest: Wish) -> bool:
+        """In `rest today, I'll do Lower tomorrow` the session has to move before it is dropped."""
+        days, moves = {*self.reading.days_of(rest)}, self.reading.of("move")
+        is_named = any(e.what and days.isdisjoint(self.reading.days_of(e)) for e in moves)
+        return "no" in rest.clause or (is_named and not rest.what)
 
     def _place(self, placer: Rearranger, wish: Wish) -> None:
         """Pain and illness are acted on, though the rest is unclear."""

@@ -117,6 +117,10 @@ class Rearranger:
     def move(self, wish: Wish) -> str:
         week, spans = self._week, self._reading.spans_of(wish)
         shift = next(((e.last - e.first).days + 1 for e in spans if e.kind == "length"), None)
+        if re.search(r"\bbring\b.*\bback\b", wish.clause) and not spans:
+            if self._reading.of("better", "usual"):
+                return "you are better"
+            raise Unsure("To take a change back, reply “feeling better” or “back to normal”.")
         if shift and re.search(r"\b(?:forward|earlier)\b", wish.clause):
             raise Unsure("To which day? Reply like “move Friday to Thursday”.")
         if shift and (_EVERYTHING.search(wish.clause) or any(e.kind == "week" for e in spans)):

@@ -56,8 +56,7 @@ def _sessions(context: Context, given: Sessions) -> Result:
         verdict = f" {verdicts.assess(matched, person).summary}" if matched else ""
         said.append(_one(context, session) + verdict)
     if len(found) > len(shown):
-        longest = _one(context, max(found, key=_length))
-        said.insert(1, f"The longest in time {describe_span(first, last)}: {longest}")
+        said.insert(1, f"The one that took most time: {_one(context, max(found, key=_length))}")
     return Result(said, cut=left_out(len(found), given.limit, "sessions"))
 
 
@@ -68,8 +67,10 @@ def _missed(context: Context, first: date, last: date, sport: str) -> Result:
     when = describe_span(first, last)
     if not planned:
         return Result([f"No accepted session was due {when}, so none counts as missed."])
-    missed = [each for each, outcome in planned if outcome == "missed"]
+    missed = [each for each, outcome in planned if outcome == "skipped"]
     said = [f"{each.workout.name} on {each.date} was missed." for each in reversed(missed)]
+    unknown = sum(outcome == "unknown" for _, outcome in planned)
+    said += [f"The record does not say whether {unknown} of them were done."] * bool(unknown)
     return Result([f"Accepted sessions due {when}: {len(planned)}. Missed: {len(missed)}.", *said])
 
 

@@ -39,6 +39,13 @@ _SPAN = re.compile(
     r" (?P<what>week(?:end)?)"
     r")\b"
 )
+_NO_END = "".join(f"(?<!{e})" for e in ("next ", "to ", "-", "- ", "until ", "through "))
+_LISTED = rf"{_NO_END}\b{_WEEKDAY}(?:(?:,| and| or|, and) {_WEEKDAY})*"
+_OF_A_WEEK = re.compile(rf"({_LISTED}) (?:of )?(this|next) week\b")
+_WEEK_FIRST = re.compile(
+    rf"^((?:this|next) week),? ((?:skip|no training|rest|i can not (?:do|make|train)) (?:on )?)"
+    rf"({_LISTED})(?!{_TO})"
+)
 _SINCE = re.compile(rf"\bsince (?:{_ONE}|(?:last|the) week(?:end)?)\b")
 
 
@@ -62,10 +69,16 @@ def mark_days(text: str, today: date) -> tuple[str, list[Span]]:
         spans.append(_span(found, today))
         return f"@{len(spans) - 1}@"
 
+    text = _OF_A_WEEK.sub(_in_their_week, _WEEK_FIRST.sub(r"\2\3 \1", text))
     try:
         return _SPAN.sub(mark, _SINCE.sub("still", text.replace("@", " at "))), spans
     except OverflowError:
         raise UnclearDay("that is too far away") from None
+
+
+def _in_their_week(found: re.Match[str]) -> str:
+    """`Monday and Friday next week` is two days, and not the week as well."""
+    return re.sub(_WEEKDAY, r"next \g<0>", found[1]) if found[2] == "next" else found[1]
 
 
 def _span(found: re.Match[str], today: date) -> Span:

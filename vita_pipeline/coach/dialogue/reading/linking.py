@@ -14,8 +14,8 @@ _LEAD = (
 )
 _ON, _END = r"(?:on )?@\d+@", r"(?: (?:morning|afternoon|evening|night|please|then|instead))*"
 _OFFER = re.compile(
-    rf"{_LEAD}(?:{_DO} (?:it|that|this|them|the (?:session|workout))(?: up| in)? {_ON}"
-    rf"|(?:{_DO} )?{_ON} instead|(?:how|what) about {_ON}"
+    rf"{_LEAD}(?:{_DO} (?:it|that|this|them|(?:the|that) (?:session|workout|one))(?: up| in)? {_ON}"
+    rf"|(?:catch|make) up {_ON}|(?:{_DO} )?{_ON} instead|(?:how|what) about {_ON}"
     rf"|@\d+@ (?:(?:would )?works?(?: better)?|does|(?:is|would be) better)){_END}"
 )
 _SESSION = (
@@ -34,6 +34,7 @@ def link(clauses: list[str], sentence: str, earlier: set[Kind]) -> list[str]:
     """`earlier` is what the sentences before have asked for."""
     kinds = earlier | {wish.kind for each in clauses for wish in read_clause(each)}
     is_hindered = bool(kinds & _HINDRANCES) or "missed" in sentence
+    is_hindered |= any(MARK.search(each) and not _OFFER.fullmatch(each) for each in clauses[:-1])
     is_asked = sentence.endswith("?") and "rest" in kinds
     linked, thing = list[str](), ""
     for clause in clauses:

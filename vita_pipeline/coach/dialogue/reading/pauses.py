@@ -22,7 +22,9 @@ _AS_IT_IS = re.compile(
     r"\b(?:where (?:it is|they are)|as (?:it )?is|(?:same|current)(?: weights?| loads?)?|steady)\b"
 )
 _ENDS = r"end|stop|release|remove|lift|cancel|drop|skip|scrap|clear|no(?: more)?|not (?:need|want)"
-_UNHOLD = re.compile(rf"\b(?:{_ENDS})\b(?=.*\bhold\b)|\bunhold\b|\boff (?:the )?hold\b")
+_UNHOLD = re.compile(
+    rf"\b(?:{_ENDS})\b(?=.*\bhold\b)|\bunhold\b|\boff (?:the )?hold\b|\bthe hold off\b"
+)
 _DELOAD = re.compile(
     r"\bde-? ?load(?:ing)?\b|\b(?:light(?:er)?|eas(?:y|ier)|recovery|down|back.off) week\b"
 )
@@ -55,6 +57,8 @@ def read_deload(clause: str) -> bool | None:
         return None
     before, after = clause[: found.start()], clause[found.end() :]
     ending = re.search(rf"\b(?:{_ENDS})\b", before)
+    if re.match(r" (?:it|them|that|those)\b", after):  # of one lift
+        return None
     rest = f"{before.replace(ending[0], ' ', 1) if ending else before} {after}"
     is_other = r"\b(?:not|no|off|over|later|back|forward|still|instead)\b|\bam (?:on|in)\b|\bis on"
     if _left(words.TIRED.sub(" ", rest)) or re.search(is_other, rest):

@@ -103,6 +103,7 @@ SHORT = any_of(r"""
     short_(?:of|on)_time (?:pressed|pushed|strapped|tight)_(?:for|on)_time (?:limited|little)_time
     not_(?:have_|got_)?(?:much|enough|a_lot_of)_time time_is_(?:tight|short) in_a_(?:rush|hurry)
     busy (?:quick|short|shorter)_(?:one|session|workout) (?:keep|make)_it_(?:short|quick)\w* shorten
+    (?:no|not_have)_time_for_(?:the_|a_)?(?:full|whole|all|everything)
     time_crunch(?:ed)? swamped running_late
 """)
 MINUTES = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?) ?-?(?:(m|mins?|minutes?|')|h|hrs?|hours?)(?!\w)")
@@ -118,16 +119,18 @@ REST = any_of(rf"""
     skip(?:ping)? rest(?:ing)?(?!_(?:of|between|time|period|heart|hr|pulse)) days?_off cancel drop
     remove (?:take|taking|need|want|have)_(?=@\d+@(?:_and_@\d+@)?_off) (?<=@\s)off$ ^off(?=_@) scrap
     (?:no|not|can_not|will_not)_(?:be_|going_to_|want_to_)?(?={_TRAIN}\b) no_(?=workouts?|sessions?)
-    (?:can|will)_not_(?:make|do|go|get) not_have_(?:the_|any_)?time does_not_work
-    (?:no|not)_(?:more_)?(?={_LEFT_OUT}) no_time (?:will|going_to|have_to)_miss
-    (?:leave_out|avoid|lay_off|hold_off)_(?=(?:on_|the_)*(?:{_LEFT_OUT}|{_TRAIN}\b))
+    (?:can|will)_not_(?:make|do|go|get) does_not_work
+    not_have_(?:the_|any_)?time(?!_for_(?:the_|a_)?(?:full|whole|all|everything))
+    (?:no|not)_(?:more_)?(?={_LEFT_OUT}) (?:will|going_to|have_to)_miss
+    (?:leave_out|avoid|lay_off|(?<!the\s)hold_off|stop)_(?=(?:on_|the_)*(?:{_LEFT_OUT}|{_TRAIN}\b))
+    no_time(?!_for_(?:the_|a_)?(?:full|whole|all|everything)) ^can_not(?=_@\d+@$)
     not_(?:going_to_happen|happening) (?:take|leave|cut)_(?=(?:the_)?(?:\w+_)?{_LEFT_OUT}\w*_out)
     sit(?:ting)?_(?=@\d+@_out)
 """)
 SWAP = re.compile(r"\b(?:swap(?:ping)?|swop|sawp|switch(?:ing)?|exchange|flip|trade)\b|<>")
 MOVE = any_of(r"""
     mov(?:e|ing) push(?!_(?:ups?|day|press)) postpone reschedule shift bump delay bring put
-    do(?=_.*(?:instead|@.*@.*@))
+    (?<!not\s)do(?=_.*(?:instead|@.*@.*@))
 """)
 MILD = any_of(r"bit little slight(?:ly)? mild(?:ly)? minor touch tad tweaky niggl\w+ cranky")
 # What may stand beside a verb without naming a session or a lift.

@@ -85,7 +85,7 @@ def test_a_result_supersedes_only_the_days_that_it_changes(home, lifter):
     assert is_plan_due(lifter.stored(), SAT)
     assert shown(plan(home)) == [(WED, "Legs", 105)]
     states = {each.id: each.state for each in load_decisions(home)}
-    assert [states[each.id] for each in first] == ["proposed", "proposed", "superseded"]
+    assert [states[each.id] for each in first] == ["superseded", "proposed", "superseded"]
 
 
 def test_an_earned_increase_replaces_a_verified_day_through_the_gate(home, lifter, simulator):

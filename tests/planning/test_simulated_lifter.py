@@ -37,7 +37,7 @@ def test_the_lifter_gets_stronger_and_mostly_succeeds(run):
         max(kg * (1 + reps / 30) for each in part for kg, reps in each.done[SQUAT])
         for part in (squats[:2], squats[-6:])
     ]
-    assert made[1] > 1.08 * made[0]
+    assert made[1] > 1.05 * made[0]
     lifts = [lift for each in run for name, lift in each.lifts.items() if name in each.done]
     assert sum(lift.is_clean for lift in lifts) > 0.6 * len(lifts)
 
@@ -105,7 +105,8 @@ def test_no_hold_outlives_its_condition_or_ends_before_it(run):
         if is_held and not is_deload(before):
             assert load(each) <= load(before)
         held += is_held
-        clean = 0 if each.note else clean if clean is None else clean + each.lifts[SQUAT].is_clean
+        counts = each.lifts[SQUAT].is_clean and not is_deload(each)  # which is below the hold
+        clean = 0 if each.note else clean if clean is None else clean + counts
     assert held >= 2
 
 

@@ -20,7 +20,7 @@ from vita_pipeline.journal.objectives import Objective, load_objectives
 from vita_pipeline.measures import habits, targets
 from vita_pipeline.measures.daily import WEEK
 from vita_pipeline.measures.goal_levels import Origin
-from vita_pipeline.measures.wording import dated, first_of, percent
+from vita_pipeline.measures.wording import counted, dated, first_of, percent
 from vita_pipeline.store.generations import current_generation
 from vita_pipeline.trends.markdown import escape
 
@@ -95,6 +95,26 @@ def _has_files(home: Home) -> bool:
 
 def summarize_goal(progress: Progress) -> str:
     return f"{progress.goal.title} ({progress.aim}): {progress.status}. {progress.summary}".strip()
+
+
+def review_week(home: Home, goal: Goal, monday: date) -> str:
+    """Fits after its title. A habit is judged by the week that has ended."""
+    progress = measure_goal(home, goal, monday)
+    if not goal.is_habit or progress.status in ("not measured", "not started", "no data", "ended"):
+        return f"{progress.status}. {progress.summary}".strip()
+    habit = habits.load_habit(home, goal, monday)
+    past = [each for each in habit.periods if 0 < (monday - each.first).days <= WEEK]
+    verdicts = Counter(each.verdict for each in past)
+    if not past:
+        return "too early to tell."
+    if verdicts["unknown"] == len(past):
+        return "last week has too little data to tell."
+    if habit.per == "day":
+        gaps = f", with no data for {verdicts['unknown']}" * bool(verdicts["unknown"])
+        return f"met on {verdicts['met']} of {counted(len(past), 'day')} last week{gaps}."
+    streak = (habit.streak.length or 0) - (habit.periods[-1].verdict == "met")
+    in_a_row = f" That makes {streak} weeks in a row." * (streak > 1 and not habit.streak.gaps)
+    return f"{past[0].verdict} last week, with {past[0].done} of {goal.times or 1}.{in_a_row}"
 
 
 def describe_goal(progress: Progress) -> list[str]:

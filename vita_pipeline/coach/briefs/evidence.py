@@ -96,7 +96,7 @@ def _of_the_home(home: Home, settings: Settings, remembered: Remembered) -> _Par
     today = settings.today()
     return {
         "sessions": lambda: training.session_items(home, settings.person, today),
-        "the training log": lambda: memory_items(remembered),
+        "the training log": lambda: memory_items(home, remembered, today),
         "commitments": lambda: training.promise_items(home, today),
         "decisions": lambda: upkeep.decision_items(home, today),
         "unread files": lambda: upkeep.unread_items(home),

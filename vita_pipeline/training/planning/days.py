@@ -15,12 +15,13 @@ from vita_pipeline.training.planning.loading import Loaded
 from vita_pipeline.training.planning.taken import Taken
 from vita_pipeline.trends.markdown import listed
 
+ACCEPTED_BECAUSE = "what you accepted, because"
 _BASIS_VERSION = 1
 _DRIFT_BPM = 3  # Our choice: a zone that moves by no more is the same zone.
 _CAUSES = {
-    "results": "new results have come",
-    "holds": "a hold, or a note of pain, has begun or ended",
-    "deload": "a deload has begun or ended",
+    "results": "new results have come in",
+    "holds": "a hold has changed",
+    "deload": "a deload has changed",
     "readiness": "today's readiness asks for less",
     "layoff": "the time since you trained has changed",
     "injuries": "your injuries have changed",
@@ -71,7 +72,7 @@ def _changes(
         # What a provider holds can only be taken away there.
         provider = old.provider or (provider_for(sport) if new else None)
         causes = [f"writes to {provider} are now on"] * (provider != old.provider)
-        if new and not _is_alike(old.workout, new.workout):
+        if new and not is_alike(old.workout, new.workout):
             causes += [_CAUSES["programme"]] if is_outdated else _causes(old, new, loaded)
         elif not new and is_outdated:
             causes += [_CAUSES["programme"]]
@@ -86,10 +87,19 @@ def _causes(old: Planned, new: Draft, loaded: Loaded) -> list[str]:
     if "readiness" in before and "readiness" not in new.grounds:
         return []  # they accepted a lighter day, and may keep it
     changed = [name for name in _CAUSES if before.get(name) != new.grounds.get(name)]
-    causes = [_CAUSES[name] for name in changed if name != "programme" or not loaded.is_inferred]
+    real = (name for name in changed if name != "programme" or not loaded.is_inferred)
+    causes = [_cause(name, before, new) for name in real]
     if not changed and not _has_same_targets(old.workout, new.workout):
         return ["your zones have changed"]
     return causes
+
+
+def _cause(name: str, before: dict[str, str], new: Draft) -> str:
+    if name == "holds" and not new.workout.lifts:
+        return "you noted pain" if name in new.grounds else "your note of pain no longer applies"
+    if name in ("holds", "deload") and (name in before) != (name in new.grounds):
+        return _CAUSES[name].replace("changed", "ended" if name in before else "begun")
+    return _CAUSES[name]
 
 
 def _efforts(workout: Workout) -> list[Effort]:
@@ -110,7 +120,7 @@ def _has_same_targets(one: Workout, other: Workout) -> bool:
     return True
 
 
-def _is_alike(one: Workout, other: Workout) -> bool:
+def is_alike(one: Workout, other: Workout) -> bool:
     def meaning(value: Any) -> Any:
         if isinstance(value, dict):
             return {k: meaning(v) for k, v in value.items() if k not in ("target", "also_named")}
@@ -129,7 +139,7 @@ def _is_as_good(earlier: Decision, proposal: Proposal, changes: Sequence[_Change
 
     drafts = [each.new for each in changes if each.new]
     return frame(earlier.proposal) == frame(proposal) and all(
-        _is_alike(put.workout, draft.workout)
+        is_alike(put.workout, draft.workout)
         for put, draft in zip(puts_of(earlier), drafts, strict=True)
     )
 
@@ -146,7 +156,7 @@ def _proposal(subject: str, day: date, changes: Sequence[_Change], loaded: Loade
     why = Why()
     if causes := list(dict.fromkeys(cause for each in changes for cause in each.causes)):
         verb = "replaces" if new else "removes"
-        why.reasons.append(f"This {verb} what you accepted, because {listed(causes)}.")
+        why.reasons.append(f"This {verb} {ACCEPTED_BECAUSE} {listed(causes)}.")
     for draft in new:
         why.add(draft.why)
     if new and loaded.is_inferred:

@@ -96,3 +96,10 @@ def find_taken(loaded: Loaded) -> Taken:
     meant = filled | {(put.date, put.workout.sport) for each in workouts for put in puts_of(each)}
     taken.trained = {each.date for each in situation.done if (each.date, each.sport) in meant}
     return taken
+
+
+def is_partly_done(decision: Decision, loaded: Loaded, taken: Taken) -> bool:
+    """Its day has had one session, and it proposes another in a sport that is still to come."""
+    done = {(each.date, each.sport) for each in loaded.situation.done}
+    left = (put for put in puts_of(decision) if (put.date, put.workout.sport) not in done)
+    return any(put.date in taken.trained for put in left)

@@ -10,7 +10,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.files import named_lock
 from vita_pipeline.home.fingerprints import fingerprint, is_built, mark_built
 from vita_pipeline.ledger.connection import ledger_position
-from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.ledger.model import Decision
 from vita_pipeline.provider.switch import enabled_providers
 from vita_pipeline.provider.writing import write_provider
 from vita_pipeline.store.generations import current_generation
@@ -40,7 +40,12 @@ def plan_week(home: Home, today: date) -> Week:
     from vita_pipeline.training.planning.remarks import remarks_on
     from vita_pipeline.training.planning.reshaping.edits import again
     from vita_pipeline.training.planning.suggestions import suggest
-    from vita_pipeline.training.planning.taken import PLANNER, find_outrun, find_taken
+    from vita_pipeline.training.planning.taken import (
+        PLANNER,
+        find_outrun,
+        find_taken,
+        is_partly_done,
+    )
 
     with planning_lock(home):
         sweep.refuse_if_unproven(home)
@@ -70,8 +75,7 @@ def plan_week(home: Home, today: date) -> Week:
         stale = [
             each.id
             for each in taken.open
-            if each.proposal.subject not in subjects
-            and not (each.proposal.kind == WORKOUT and each.proposal.date in taken.trained)
+            if each.proposal.subject not in subjects and not is_partly_done(each, loaded, taken)
         ]
         if stale:
             board.supersede(home, stale)

@@ -16,12 +16,10 @@ from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.gate.calendar import is_overdue
 from vita_pipeline.training.gate.standing import describe_standing, named
-from vita_pipeline.trends.markdown import listed
 from vita_pipeline.views import freshness
 
 # Our choice: today's advice rests on workouts, and the wearable has its age under recovery.
 _REMINDED_DAYS = {"workouts": 1, "cgm": 7, "weight": 7, "checkins": 14, "labs": 28, "scans": 28}
-_NAMED = 2  # decisions
 
 
 def decision_items(home: Home, today: date) -> Iterator[Item]:
@@ -44,14 +42,16 @@ def decision_items(home: Home, today: date) -> Iterator[Item]:
         ("accepted", "accepted and not yet carried out (`vita drain`)"),
     ):
         if own := [each for each in decisions if each.state == state]:
-            names = listed([_short(each) for each in own], most=_NAMED)
-            line = f"{counted(len(own), 'decision')} {what}: {names}."
+            first = f"{'The first' if own[1:] else 'It'} is {_short(own[0], today)}."
+            line = f"{counted(len(own), 'decision')} {what}. {first}"
             ids = [each.id for each in own if state == "proposed"]
             yield Item(key=state, section="waiting", lines=[line], decisions=ids)
 
 
-def _short(decision: Decision) -> str:
-    return f"{' '.join(decision.proposal.title.split())} ({decision.id})"
+def _short(decision: Decision, today: date) -> str:
+    title, day = " ".join(decision.proposal.title.split()), decision.proposal.date
+    when = f", for {'today' if day == today else f'{day:%A}'}"
+    return f"{title} ({decision.id}){when * decision.proposal.subject.startswith('day:')}"
 
 
 def review_items(home: Home) -> Iterator[Item]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from vita_pipeline.measures.wording import counted
+from vita_pipeline.training.planning.core.collapses import find_collapses
+from vita_pipeline.training.planning.core.cycle import block_on
 from vita_pipeline.training.planning.core.history import Exposure
 from vita_pipeline.training.planning.core.progression import REPLAYED, RESET_SHARE, Track
 from vita_pipeline.training.planning.core.situation import Situation
@@ -12,6 +14,8 @@ from vita_pipeline.training.planning.gym import converted
 from vita_pipeline.training.planning.pauses import Correction, Hold, Pause
 
 _DAY = timedelta(days=1)
+_USUAL, _NEAR = 8, 0.85  # Our choices: the sessions, at this share of a load, that show its reps.
+_ROUNDING = 0.05  # of a load that was logged in the other unit
 _NOTES_BEFORE = timedelta(days=28)  # Our choice: older ones, from before the first plan, are past.
 
 
@@ -71,8 +75,18 @@ def holds_on(situation: Situation, key: str, track: Track) -> list[Held]:
         # A note lets nothing rise, but the person may have written a higher load into its line.
         lifted = max((track.sign * each.load for each in note.sets), default=0)
         is_raised = isinstance(hold, Correction) and held.load and held.load > lifted
-        noted.append(replace(held, note=None) if is_raised and note.sets else held)
+        if is_raised and note.sets:
+            held = _check(situation, hold, exposures, track, None, is_lowered=is_again)
+        noted.append(_as_lifted(held, exposures, track))
     return [*(_check(situation, each, exposures, track, None) for each in written), *noted]
+
+
+def _as_lifted(held: Held, exposures: Sequence[Exposure], track: Track) -> Held:
+    """Nothing rises after a note, so its hold comes down with the person's working load."""
+    earned = track.follow([each for each in exposures if each.sets][-REPLAYED:])
+    if held.note and held.load and earned and earned.last.date >= held.hold.since:
+        return replace(held, load=min(held.load, earned.last_load or held.load))
+    return held
 
 
 def _as_corrected(noted: Hold, situation: Situation, key: str) -> Hold:
@@ -110,12 +124,13 @@ def _check(
     load = None if track.needs_load and not load else load
     clean: list[date] = []
     for exposure in (each for each in exposures if each.date >= hold.since):
+        then = _on_day(track, exposure.date, situation)
         if exposure.concerns:
             clean.clear()
         elif (
             exposure.sets
             and exposure.date not in clean
-            and _is_clean(exposure, lifted, track, load)
+            and _is_clean(exposure, lifted, then, load, note is not None)
         ):
             clean.append(exposure.date)
         if len(clean) == hold.needed:
@@ -123,19 +138,42 @@ def _check(
     return Held(hold, load, tuple(clean), note, is_lowered)
 
 
+def _on_day(track: Track, day: date, situation: Situation) -> Track:
+    """A session is judged by the block that it was done in."""
+    slot, found = track.slot, block_on(situation.programme, day)
+    if not found or not slot.main or not slot.reps:
+        return track
+    changes = {"sets": found[0].sets or slot.sets, "reps": found[0].reps or slot.reps}
+    return replace(track, slot=slot.model_copy(update=changes))
+
+
 def _is_clean(
-    exposure: Exposure, lifted: Sequence[Exposure], track: Track, held: float | None
+    exposure: Exposure, lifted: Sequence[Exposure], track: Track, held: float | None, is_noted: bool
 ) -> bool:
-    """Without an accepted plan, the programme's sets and reps at the load that was due are it."""
-    if exposure.planned:
-        return exposure.is_clean
-    load, amounts = track.read(exposure)
-    earned = track.follow([each for each in lifted if each.date < exposure.date][-REPLAYED:])
-    low = track.slot.span.low
+    """At the held load or above, and with the reps that were due."""
+    before = [each for each in lifted if each.date < exposure.date][-REPLAYED:]
+    load, due = track.read(exposure)[0], [] if held is None else [track.ladder.down(held), held]
+    if is_noted or held is None:  # no plan would climb back to the held load
+        due += [earned.last_load] if (earned := track.follow(before)) else []
+        due += [load] if exposure.planned and not track.is_light(exposure.date) else []
+    if load < min(due, default=load) - _ROUNDING:
+        return False
+    return exposure.is_clean if exposure.planned else _has_reps(exposure, before, track)
+
+
+def _has_reps(exposure: Exposure, before: Sequence[Exposure], track: Track) -> bool:
+    """Without an accepted plan, the programme's sets and reps are those due."""
+    (load, amounts), (low, high) = track.read(exposure), track.slot.span
+    is_any_reps = low == 1 < high  # as for a lift that the programme lacks
+    if (is_any_reps or min(amounts) < low) and exposure in find_collapses([*before, exposure]):
+        return False
+    earned = track.follow(before)
     asked = [min(each, low) for each in earned.last_amounts] if earned else [low] * len(amounts)
     if earned and earned.move == "convert":
         asked = list(earned.amounts)
-    due = [track.ladder.down(held), held] if held is not None else []
-    due += [earned.load, earned.last_load] if earned else []
+    near = (each for each in map(track.read, before) if each[0] >= _NEAR * load)
+    usual = max([max(reps) for _, reps in near][-_USUAL:], default=low)
+    if load > 0 and usual < low - 1:
+        asked = [usual] * len(amounts)  # it was their heavy day, or an earlier programme
     has_reps = all(done >= wanted for done, wanted in zip(amounts, asked, strict=False))
-    return has_reps and track.is_complete(exposure, amounts) and load >= min(due, default=load)
+    return has_reps and track.is_complete(exposure, amounts)

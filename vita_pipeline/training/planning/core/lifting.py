@@ -272,7 +272,8 @@ class Lifter:
             dose.why.citations.clear()
             dose.reason = explaining.explain_hold(held, dose.load, dose.earned, self._situation)
         else:
-            dose.reason = f"{dose.reason or 'as last time'}; it is on hold {held.condition()}"
+            at = f" at {self._situation.weight(held.load)}" if held.load else ""
+            dose.reason = f"{dose.reason or 'as last time'}; it is on hold{at} {held.condition()}"
 
     def ease(self, dose: Dose, *, is_deload: bool) -> Dose:
         """A deload halves the sets, and a day of low readiness drops one."""

@@ -273,10 +273,10 @@ class Track:
 
     def _is_attempt(self, before: Earned, load: float, amounts: Sequence[int]) -> bool:
         """With no plan to say so: it was meant at this slot's reps, and fell short."""
-        is_due = before.last_load <= load <= self.heavier(max(before.load, before.last_load))
+        most = self.heavier(max(before.load, before.last_load))
+        is_due = min(before.load, 0.95 * before.last_load) <= load <= most
         is_other_block = self.slot.main and len(amounts) > 1 and len(set(amounts)) == 1
-        is_near = max(amounts) >= self.slot.span.low - 2
-        return before.move != "convert" and is_due and is_near and not is_other_block
+        return before.move != "convert" and is_due and not is_other_block
 
     def _passed(self, now: Earned, rise: float, done: list[int]) -> Earned:
         now = replace(now, passes=now.passes + 1, fails=0)

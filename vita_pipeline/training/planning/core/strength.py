@@ -14,6 +14,7 @@ from vita_pipeline.training.planning.gym import to_kg
 from vita_pipeline.training.planning.programme import Session, Slot
 from vita_pipeline.trends.markdown import listed
 
+WAITS = "its increase waits for a better day"
 _COMPOUND = re.compile(r"\b(Press|Thrust|Deadlift|Squat|Row)\b")
 
 
@@ -28,11 +29,12 @@ def draft_strength(
         why.reasons.append(f"{deload}: about 10% lighter and half the sets, to shed fatigue.")
         why.citations += ["bell2023", "rogerson2024"]
     elif (block := block_on(situation.programme, day)) and not block[0].deload:
-        why.reasons.append(f"Week {block[1]} of {block[0].weeks} of the block “{block[0].name}”.")
+        week = f"Week {block[1]} of {block[0].weeks}" if block[0].weeks > 1 else "The one week"
+        why.reasons.append(f"{week} of the block “{block[0].name}”.")
     if situation.readiness and verdict in ("reduced", "low") and not deload:
         grounds["readiness"] = verdict
         how = "about 10% lighter, with fewer sets" if verdict == "low" else "no more than last time"
-        why.reasons.append(f"Readiness is {verdict} today, so this is {how}.")
+        why.reasons.append(f"Readiness is {verdict} today. So the session is {how}.")
         why.evidence.append(situation.readiness.sentence)
     is_eased = verdict == "low" and not deload
     lifts, warm, clauses = list[Lift](), set[str](), list[str]()
@@ -41,7 +43,7 @@ def draft_strength(
         if deload or is_eased:
             dose = lifter.ease(dose, is_deload=bool(deload))
         elif verdict == "reduced" and dose.stay():
-            dose.reason = "its increase waits for a better day"
+            dose.reason = WAITS
             dose.why.citations.clear()
         clauses += [f"{dose.name}: {dose.reason}."] * bool(dose.reason)
         why.add(dose.why)

@@ -10,6 +10,7 @@ from vita_pipeline.journal.goal_model import Goal
 from vita_pipeline.measures.sessions import Session as Activity
 from vita_pipeline.measures.zones import Zones
 from vita_pipeline.training.model import Match
+from vita_pipeline.training.planning.core.collapses import find_collapses
 from vita_pipeline.training.planning.core.history import Exposure, exposures_of
 from vita_pipeline.training.planning.inference import split
 from vita_pipeline.training.planning.inference.endurance import infer_endurance
@@ -114,9 +115,11 @@ def _lifting(
 def _slot(key: str, group: Sequence[Visit], visits: Sequence[Visit], names: Names) -> Slot:
     """As in this session if it has the lift at reps of its own, and otherwise as in all."""
     own, every = ([e.lifts[key] for e in each if key in e.lifts] for each in (group, visits))
+    collapses = find_collapses(every)
+    own = [each for each in own if each not in collapses] or own
     exercise = names.find(own[-1].exercise)
     here, anywhere = infer_slot(own, exercise), infer_slot(every, exercise)
-    rest = [each for each in every if each not in own]
+    rest = [each for each in every if each not in own and each not in collapses]
     one, other = sorted(sorted(max(e.sets).amount for e in each[-4:]) for each in (own, rest))
     is_apart = min(len(one), len(other)) > 1 and one[-1] + 2 < other[0]
     if is_apart and one[0] > 1:

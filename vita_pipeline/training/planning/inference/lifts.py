@@ -8,6 +8,7 @@ from typing import Any
 
 from vita_pipeline.measures.slips import is_reps_leap
 from vita_pipeline.training.planning.core.around import volume_sets
+from vita_pipeline.training.planning.core.collapses import find_collapses
 from vita_pipeline.training.planning.core.history import Done, Exposure
 from vita_pipeline.training.planning.core.progression import BACK_OFF_SHARE, RAMP_SHARE
 from vita_pipeline.training.planning.programme import AS_LOGGED, Slot
@@ -20,6 +21,8 @@ _COARSE_BELOW = 25  # in either unit: one step is much of so light a load
 
 
 def infer_slot(exposures: Sequence[Exposure], exercise: Exercise | None) -> Slot:
+    collapses = find_collapses(exposures)
+    exposures = [each for each in exposures if each not in collapses]
     last = exposures[-1]
     recent = [each for each in exposures if each.is_timed == last.is_timed][-_LATEST:]
     if len(recent) > 1 and is_reps_leap(*(max(e.sets).amount for e in (last, recent[-2]))):

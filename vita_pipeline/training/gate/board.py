@@ -25,7 +25,8 @@ from vita_pipeline.training.gate.conflicts import days_of, find_conflict, leftov
 
 GATE, PERSON = "gate", "person"
 _OUTDATED = "it is no longer proposed"
-_RECENT = dt.timedelta(days=7)
+PASSED = "its day has passed"
+RECENT = dt.timedelta(days=7)
 
 
 def propose(home: Home, proposals: Iterable[Proposal], by: str = "planner") -> list[Decision]:
@@ -71,7 +72,7 @@ def load_board(home: Home) -> list[Decision]:
         return []
     with changing(home) as (ledger, today):
         live = read_decisions(ledger, states=(*OPEN, "sent", "unverified"))
-        shown = {each.id: each for each in read_decisions(ledger, since=today - _RECENT) + live}
+        shown = {each.id: each for each in read_decisions(ledger, since=today - RECENT) + live}
     return sorted(shown.values(), key=lambda each: each.proposal.date)
 
 
@@ -83,7 +84,7 @@ def changing(home: Home) -> Iterator[tuple[sqlite3.Connection, dt.date]]:
         today = settings.today()
         for decision in read_decisions(ledger, states=OPEN):
             if is_overdue(decision, today):
-                append_entry(ledger, decision, "expired", GATE, reason="its day has passed")
+                append_entry(ledger, decision, "expired", GATE, reason=PASSED)
         supersede_overtaken(ledger, today)
         yield ledger, today
 

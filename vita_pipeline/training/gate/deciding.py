@@ -32,8 +32,10 @@ def accept(home: Home, ids: Sequence[str], shown: Mapping[str, str] = {}) -> lis
     return _decide(home, ids, "accepted", shown=shown)
 
 
-def reject(home: Home, ids: Sequence[str], reason: str | None = None) -> list[Decided]:
-    return _decide(home, ids, "rejected", reason)
+def reject(
+    home: Home, ids: Sequence[str], reason: str | None = None, shown: Mapping[str, str] = {}
+) -> list[Decided]:
+    return _decide(home, ids, "rejected", reason, shown)
 
 
 def withdraw(home: Home, ids: Sequence[str]) -> list[Decided]:

@@ -17,6 +17,7 @@ from vita_pipeline.training.gate.board import changing
 from vita_pipeline.training.gate.calendar import is_overdue, last_chance, provider_of, removes_of
 from vita_pipeline.training.gate.conflicts import days_of, find_conflict
 from vita_pipeline.training.gate.receipts import DRAIN, drain_lock, record
+from vita_pipeline.training.gate.waiting import note_waits
 
 if TYPE_CHECKING:
     from vita_pipeline.provider.client import Adapter
@@ -42,6 +43,7 @@ def drain(home: Home, report: Callable[[Drained], None] = lambda drained: None) 
             ahead = [each.decision for each in results if each.is_trouble]
             results.append(run.advance(decision, [d for d in ahead if d.state != "failed"]))
             report(results[-1])
+        note_waits(home, {each.decision.id: each.waits for each in results if each.waits})
     return results
 
 

@@ -1,23 +1,16 @@
 """Commands that make files for other people and programs."""
 
 import re
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from vita_pipeline.cli.output import Options, note, print_json, say
 from vita_pipeline.cli.reading import with_record
 
-
-class Units(StrEnum):
-    US = "us"
-    SI = "si"
-
-
 _Units = Annotated[
-    Units | None,
+    Literal["us", "si"] | None,
     typer.Option(case_sensitive=False, help="Of lab results. Else as in the settings."),
 ]
 _Force = Annotated[bool, typer.Option("--force", help="Replace files that are there already.")]
@@ -92,7 +85,7 @@ def summary(
     file = _one_place(file, out)
     options: Options = context.obj
     home = with_record(options.home)
-    made = make_summary(home, name=name, units=units and units.value)
+    made = make_summary(home, name=name, units=units)
     if file is None:
         file = own_place(home, made.file_stem, ".pdf")
     elif file.is_dir():
@@ -139,7 +132,7 @@ def share(
     if not name.strip() and kind != "session":
         raise typer.BadParameter("Say which, as in `vita share ldl` or `vita share week`.")
     kind = kind or guess_kind(home, name)
-    copy = make_copy(home, kind, name, has_relative_dates=is_relative, units=units and units.value)
+    copy = make_copy(home, kind, name, has_relative_dates=is_relative, units=units)
     text, file = as_markdown(copy.page), _one_place(None, out)
     if file and file.suffix.lower() == ".pdf":
         from vita_pipeline.sharing.paper.setting import as_pdf

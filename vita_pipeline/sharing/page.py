@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from vita_pipeline.sharing.shown import Shown
 from vita_pipeline.trends.markdown import bullets, escape, table
-from vita_pipeline.trends.series import Series
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Table:
 class Charts:
     """Markdown has none."""
 
-    series: Sequence[Series]
+    series: Sequence[Shown]
     captions: Sequence[str] = ()
 
 

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from vita_pipeline.charts.units import System
 from vita_pipeline.documents.language.vocabulary import plain_words
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.markers import load_catalogue
 from vita_pipeline.sharing.copies import days, results, training
 from vita_pipeline.sharing.copies.views import VIEWS
-from vita_pipeline.sharing.page import Block, Page, Paragraph
+from vita_pipeline.sharing.page import Block, Page, Paragraph, Table
+from vita_pipeline.store import query
 from vita_pipeline.store.generations import connect
 from vita_pipeline.training.sessions import listing
 from vita_pipeline.training.sessions.verdicts import has_card, load_cards
@@ -32,6 +35,9 @@ REMOVED = (
     "names, birth date, age and sex; file names; labs, facilities, methods and clinicians; places; "
     "ids; notes, goals and the names of workouts; a report's own sentences"
 )
+_HAS = """SELECT EXISTS (FROM imaging) AS studies, EXISTS (FROM daily) AS days,
+                 EXISTS (FROM activities) AS workouts"""
+_MARKERS = "SELECT marker_id FROM results UNION SELECT marker_id FROM other_results"
 _SHORT_NAMES = {"week": "week-summary", "training": "training-status", "now": "current-status"}
 
 
@@ -39,6 +45,31 @@ class Copy(NamedTuple):
     page: Page
     file_stem: str  # of VITA's own words
     remains: str
+
+    @property
+    def has_units(self) -> bool:
+        """Whether it has results that US and SI units may tell apart."""
+        tables = (each for each in self.page.blocks if isinstance(each, Table))
+        return any("Value" in each.titles for each in tables)
+
+
+def offers(home: Home) -> dict[str, dict[str, str]]:
+    """Titles by `kind/name`, in groups: what the record has data for."""
+    [has] = query(home, _HAS)
+    known = {row["marker_id"] for row in query(home, _MARKERS)}
+    markers = [each for each in load_catalogue().markers.values() if each.id in known]
+    trends = {each.trend for each in markers} | ({IMAGING} if has["studies"] else set())
+    views = ["week-summary", "training-status"] * (has["days"] or has["workouts"])
+    views += ["health-snapshot"] * bool(markers)
+    groups = {
+        "Reviews": {f"view/{name}": VIEWS[name][0] for name in views}
+        | ({"session/": "The last workout"} if has["workouts"] else {}),
+        "Groups of trends": {f"trend/{name}": TRENDS[name] for name in TRENDS if name in trends},
+        "One marker": {
+            f"trend/{m.id}": m.name for m in sorted(markers, key=lambda m: m.name.lower())
+        },
+    }
+    return {title: group for title, group in groups.items() if group}
 
 
 def guess_kind(home: Home, name: str) -> Kind:
@@ -50,10 +81,20 @@ def guess_kind(home: Home, name: str) -> Kind:
 
 
 def make_copy(
-    home: Home, kind: Kind, name: str, *, has_relative_dates: bool = False, units: str | None = None
+    home: Home,
+    kind: Kind,
+    name: str,
+    *,
+    has_relative_dates: bool = False,
+    units: System | None = None,
 ) -> Copy:
     with connect(home):  # while one connection is open, each query's own costs little
-        title, blocks = {"trend": _trend, "view": _view, "session": _session}[kind](home, name)
+        if kind == "session":
+            title, blocks = _session(home, name)
+        else:
+            title, blocks = (_trend if kind == "trend" else _view)(
+                home, name, units or load_settings(home).person.lab_units
+            )
     if not blocks:
         raise VitaError(f"{title} has no data to share yet. Add some with `vita add`.")
     page = days.timeless(Page(title, blocks))
@@ -75,13 +116,13 @@ def _slug(name: str) -> str:
     return "-".join(plain_words(name.removeprefix("trends/").removesuffix(".md")))
 
 
-def _trend(home: Home, name: str) -> tuple[str, list[Block]]:
+def _trend(home: Home, name: str, units: System) -> tuple[str, list[Block]]:
     if (slug := _slug(name)) == IMAGING:
         return TRENDS[slug], results.studies(home)
     if slug in TRENDS:
         derived = [each.series for each in derive(home, indices_of(slug)) if each.calculations]
-        return TRENDS[slug], results.histories([*load_series(home, trend=slug), *derived])
-    series = results.scrub(_series(home, name))
+        return TRENDS[slug], results.histories([*load_series(home, trend=slug), *derived], units)
+    series = results.scrub(_series(home, name), units)
     computed = [Paragraph("VITA computed these from other results.")] * series.is_derived
     return series.name, [*computed, *results.history(series)]
 
@@ -93,14 +134,14 @@ def _series(home: Home, name: str) -> Series:
     return by_id[0] if by_id and by_id[0].points else find_series(home, name)[0].series
 
 
-def _view(home: Home, name: str) -> tuple[str, list[Block]]:
+def _view(home: Home, name: str, units: System) -> tuple[str, list[Block]]:
     slug = _SHORT_NAMES.get(_slug(name), _slug(name))
     if slug not in VIEWS:
         is_view = name in load_registry(home).views
         cause = "consists of your own words, and has no copy" if is_view else "is no view"
         raise VitaError(f"{name!r} {cause}. These can be shared: {', '.join(VIEWS)}.")
     settings, (title, build) = load_settings(home), VIEWS[slug]
-    return title, build(home, settings.today(), settings.person)
+    return title, build(home, settings.today(), settings.person, units)
 
 
 def _session(home: Home, name: str) -> tuple[str, list[Block]]:

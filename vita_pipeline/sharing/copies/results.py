@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from vita_pipeline.charts.units import System, describe_in_units
 from vita_pipeline.documents.imaging.words import words as imaging_words
 from vita_pipeline.documents.language.vocabulary import phrases
 from vita_pipeline.home import Home
@@ -11,7 +12,8 @@ from vita_pipeline.markers import load_catalogue
 from vita_pipeline.markers.units import readings
 from vita_pipeline.measures.wording import counted
 from vita_pipeline.sharing.page import Block, Charts, Heading, Paragraph, section, trimmed
-from vita_pipeline.trends.changes import describe_trend, observations
+from vita_pipeline.sharing.shown import Shown, show
+from vita_pipeline.trends.changes import observations
 from vita_pipeline.trends.conditions import changed_conditions
 from vita_pipeline.trends.imaging import load_studies
 from vita_pipeline.trends.series import Point, Series
@@ -29,7 +31,11 @@ def is_known(series: Series) -> bool:
     return series.is_derived or series.marker_id in load_catalogue().markers
 
 
-def scrub(series: Series) -> Series:
+def scrub(series: Series, units: System) -> Shown:
+    return show(_scrubbed(series), units, load_catalogue().markers)
+
+
+def _scrubbed(series: Series) -> Series:
     points = [_point(each) for each in series.points]
     # That the lab or method changed bears on a change of value. Which they were does not.
     changed, before = changed_conditions(series), series.before
@@ -43,26 +49,27 @@ def scrub(series: Series) -> Series:
     return Series(None, name, "", _unit(series.unit), points, series.trend)
 
 
-def scrub_known(everything: Sequence[Series]) -> tuple[list[Series], list[Block]]:
+def scrub_known(everything: Sequence[Series], units: System) -> tuple[list[Shown], list[Block]]:
     """And a line on those that are left out."""
-    known = [scrub(each) for each in everything if is_known(each)]
+    known = [scrub(each, units) for each in everything if is_known(each)]
     lacking = counted(len(everything) - len(known), "test")
     line = Paragraph(f"Left out: {lacking} outside the catalogue, whose names are free text.")
     return known, [line] * (len(known) < len(everything))
 
 
-def history(series: Series) -> list[Block]:
+def history(series: Shown) -> list[Block]:
     """Of a scrubbed series."""
     rows = [
         (str(p.date), p.shown, series.unit_of(p), p.shown_range, _status(p)) for p in series.points
     ]
     marked = [n for n, point in enumerate(series.points) if point.is_out_of_range]
     table = trimmed(("Date", "Value", "Unit", "Reference", "Status"), rows, marked)
-    return [Charts([series]), *table, Paragraph(describe_trend(series))]
+    charts = [Charts([series])] * (len({p.date for p in series.points if p.number is not None}) > 1)
+    return [*charts, *table, Paragraph(describe_in_units(series.recorded, series))]
 
 
-def histories(everything: Sequence[Series]) -> list[Block]:
-    known, left_out = scrub_known(everything)
+def histories(everything: Sequence[Series], units: System) -> list[Block]:
+    known, left_out = scrub_known(everything, units)
     blocks = section("Observations", observations(known))
     for group in dict.fromkeys(each.group for each in known):
         blocks.append(Heading(group))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import date, timedelta
 
+from vita_pipeline.charts.units import System
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Person
 from vita_pipeline.journal.checkins import RATINGS, load_checkins
@@ -21,10 +22,10 @@ from vita_pipeline.trends import body, fitness
 from vita_pipeline.trends.changes import describe_standing
 from vita_pipeline.trends.series import BODY, load_series
 
-Builder = Callable[[Home, date, Person], list[Block]]
+Builder = Callable[[Home, date, Person, System], list[Block]]
 
 
-def _week(home: Home, today: date, person: Person) -> list[Block]:
+def _week(home: Home, today: date, person: Person, units: System) -> list[Block]:
     checkins, first = load_checkins(home).entries, first_of(WEEK, today)
     compared = [
         *weeks.compare_daily(home, load_recovery(home, today, person), person),
@@ -67,18 +68,18 @@ def _glucose(home: Home, today: date) -> list[Block]:
     return section("Glucose sensor", describe_glucose(load_glucose(home, today), today))
 
 
-def _current(home: Home, today: date, person: Person) -> list[Block]:
+def _current(home: Home, today: date, person: Person, units: System) -> list[Block]:
     load = training.load_blocks(home, today, person)
     return [*_recovery(home, today, person), *load, *_glucose(home, today)]
 
 
-def _training(home: Home, today: date, person: Person) -> list[Block]:
+def _training(home: Home, today: date, person: Person, units: System) -> list[Block]:
     parts = _recovery, training.load_blocks, training.history_blocks
     return [block for part in parts for block in part(home, today, person)]
 
 
-def _snapshot(home: Home, today: date, person: Person) -> list[Block]:
-    known, left_out = results.scrub_known(load_series(home))
+def _snapshot(home: Home, today: date, person: Person, units: System) -> list[Block]:
+    known, left_out = results.scrub_known(load_series(home), units)
     flagged = [
         f"{describe_standing(each)}.{' The lab marked it critical.' * each.latest.critical}"
         for each in known
@@ -110,16 +111,16 @@ def _snapshot(home: Home, today: date, person: Person) -> list[Block]:
     ]
 
 
-def _hormones(home: Home, today: date, person: Person) -> list[Block]:
-    return results.histories(load_series(home, trend="hormones"))
+def _hormones(home: Home, today: date, person: Person, units: System) -> list[Block]:
+    return results.histories(load_series(home, trend="hormones"), units)
 
 
-def _body(home: Home, today: date, person: Person) -> list[Block]:
+def _body(home: Home, today: date, person: Person, units: System) -> list[Block]:
     scale = section("On the scale", describe_weight(load_weight(home, today), person))
-    return [*scale, *results.histories(load_series(home, trend=BODY))]
+    return [*scale, *results.histories(load_series(home, trend=BODY), units)]
 
 
-def _ratings(home: Home, today: date, person: Person) -> list[Block]:
+def _ratings(home: Home, today: date, person: Person, units: System) -> list[Block]:
     compared = weeks.compare_checkins(load_checkins(home).entries, today)
     return trimmed(("", f"The {WEEK} days to {today}", f"The {WEEK} before", "Change"), compared)
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from vita_pipeline.sharing.page import Block, Charts, Heading, Paragraph, Table
+from vita_pipeline.sharing.shown import Shown
 from vita_pipeline.sharing.summary.sources import Sources
 from vita_pipeline.trends.conditions import changed_conditions
 from vita_pipeline.trends.critical import is_recent
-from vita_pipeline.trends.series import Point, Series
+from vita_pipeline.trends.series import Point
 from vita_pipeline.trends.variation import describe_variation, judge_change
 
 _CHARTS = 6
@@ -25,11 +26,11 @@ _VARIATION = (
 )
 
 
-def is_flagged(series: Series) -> bool:
+def is_flagged(series: Shown) -> bool:
     return series.latest.is_out_of_range or series.latest.critical
 
 
-def flagged(labs: Sequence[Series], today: date, sources: Sources) -> list[Block]:
+def flagged(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]:
     found = sorted(filter(is_flagged, labs), key=lambda each: not each.latest.critical)
     recent = [each for each in found if is_recent(each.latest.date, today)]
     older = [each for each in found if each not in recent]
@@ -43,12 +44,12 @@ def flagged(labs: Sequence[Series], today: date, sources: Sources) -> list[Block
     return blocks
 
 
-def has_moved(series: Series, today: date) -> bool:
-    judgement = judge_change(series) if is_recent(series.latest.date, today) else None
+def has_moved(series: Shown, today: date) -> bool:
+    judgement = judge_change(series.recorded) if is_recent(series.latest.date, today) else None
     return judgement is not None and judgement.verdict == "exceeds"
 
 
-def changes(labs: Sequence[Series], today: date, sources: Sources) -> list[Block]:
+def changes(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]:
     compared = [each for each in labs if each.before and is_recent(each.latest.date, today)]
     if not compared:
         return []
@@ -56,14 +57,12 @@ def changes(labs: Sequence[Series], today: date, sources: Sources) -> list[Block
         (
             *(each.name, _before(each, sources)),
             f"{each.amount(each.latest)} on {each.latest.date} {sources.of(each.latest)}",
-            " ".join(
-                [describe_variation(each), *map("{}.".format, changed_conditions(each).values())]
-            ),
+            _judgement(each),
         )
         for each in compared
         if has_moved(each, today)
     ]
-    judged = sum(judge_change(each) is not None for each in compared)
+    judged = sum(judge_change(each.recorded) is not None for each in compared)
     table = Table(("Test", "Before", "Latest", "Judgement"), rows, widths=(17, 22, 22, 39))
     return [
         Heading("Changes beyond expected variation"),
@@ -72,8 +71,8 @@ def changes(labs: Sequence[Series], today: date, sources: Sources) -> list[Block
     ]
 
 
-def charts(labs: Sequence[Series], today: date, sources: Sources) -> list[Block]:
-    def rank(series: Series) -> tuple[bool, bool, bool, bool, int]:
+def charts(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]:
+    def rank(series: Shown) -> tuple[bool, bool, bool, bool, int]:
         usual = _USUAL.index(series.marker_id) if series.marker_id in _USUAL else len(_USUAL)
         return (
             not is_recent(series.latest.date, today),
@@ -92,14 +91,14 @@ def charts(labs: Sequence[Series], today: date, sources: Sources) -> list[Block]
     return [Heading("Over time"), Charts(chosen, captions)] if chosen else []
 
 
-def panels(labs: Sequence[Series], sources: Sources) -> list[Block]:
+def panels(labs: Sequence[Shown], sources: Sources) -> list[Block]:
     order = list(dict.fromkeys(each.group for each in labs))
     members = sorted(labs, key=lambda each: order.index(each.group))
     table = latest_table(members, sources, is_grouped=True)
     return [Heading("Latest result of every lab test"), table] if labs else []
 
 
-def latest_table(members: Sequence[Series], sources: Sources, *, is_grouped: bool = False) -> Table:
+def latest_table(members: Sequence[Shown], sources: Sources, *, is_grouped: bool = False) -> Table:
     """Each result of a test's last day, since their order within it is not known."""
     points = [(s, p) for s in members for p in reversed(s.points) if p.date == s.latest.date]
     rows = [
@@ -115,13 +114,18 @@ def latest_table(members: Sequence[Series], sources: Sources, *, is_grouped: boo
     return Table(_TITLES, rows, marked, _WIDTHS, {at: group for group, at in firsts.items()})
 
 
-def _is_fed(series: Series, point: Point) -> bool:
+def _is_fed(series: Shown, point: Point) -> bool:
     return point.fasting is False and series.marker_id in ("glucose", "insulin", "triglycerides")
 
 
-def _before(series: Series, sources: Sources) -> str:
+def _before(series: Shown, sources: Sources) -> str:
     if (point := series.before) is None:
         return ""
     is_alike = series.unit_of(point) == series.unit_of(series.latest)
     amount = point.shown if is_alike else series.amount(point)
     return f"{amount} on {point.date} {sources.of(point)}"
+
+
+def _judgement(series: Shown) -> str:
+    verdict = describe_variation(series.recorded).replace(" points", " percentage points")
+    return " ".join([verdict, *(f"{note}." for note in changed_conditions(series).values())])

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from vita_pipeline.charts.units import System
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.journal.profile import load_profile
 from vita_pipeline.sharing.copies.days import timeless
 from vita_pipeline.sharing.page import Block, Page, Paragraph
+from vita_pipeline.sharing.shown import show
 from vita_pipeline.sharing.summary import labs, others
 from vita_pipeline.sharing.summary.sources import Sources
 from vita_pipeline.store.generations import connect
@@ -30,7 +33,7 @@ class Summary(NamedTuple):
     file_stem: str
 
 
-def make_summary(home: Home, *, name: str = "", units: str | None = None) -> Summary:
+def make_summary(home: Home, *, name: str = "", units: System | None = None) -> Summary:
     from vita_pipeline.sharing.paper.setting import as_pdf
 
     today, name = load_settings(home).today(), name.strip()[:_LONGEST_NAME]
@@ -40,13 +43,18 @@ def make_summary(home: Home, *, name: str = "", units: str | None = None) -> Sum
     return Summary(*as_pdf(page, footer=footer), f"health-summary-{today}")
 
 
-def summary_page(home: Home, today: date, *, name: str = "", units: str | None = None) -> Page:
-    everything, sources = load_series(home), Sources(home)
+def summary_page(home: Home, today: date, *, name: str = "", units: System | None = None) -> Page:
+    units, markers, sources = (
+        units or load_settings(home).person.lab_units,
+        home_catalogue(home).markers,
+        Sources(home),
+    )
+    everything = [show(each, units, markers) for each in load_series(home)]
     tests = [each for each in everything if each.is_lab]
     blocks: list[Block] = [
         *_who(home, name, today, tests),
         *(Paragraph(each.notice, "alert") for each in recent_critical(home)),
-        Paragraph(_ABOUT.format("US"), "small"),
+        Paragraph(_ABOUT.format(units.upper()), "small"),
         *others.caution(home),
         *(labs.flagged(tests, today, sources) if tests else []),
         *labs.changes(tests, today, sources),

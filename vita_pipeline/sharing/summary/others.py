@@ -12,13 +12,13 @@ from vita_pipeline.measures import daily
 from vita_pipeline.measures.glucose import describe_glucose, load_glucose
 from vita_pipeline.measures.wording import counted, first_of, source_names
 from vita_pipeline.sharing.page import Block, Heading, Paragraph, Table
+from vita_pipeline.sharing.shown import Shown
 from vita_pipeline.sharing.summary.labs import is_flagged, latest_table
 from vita_pipeline.sharing.summary.sources import Sources
 from vita_pipeline.store import query
 from vita_pipeline.trends.imaging import load_studies
 from vita_pipeline.trends.markdown import listed
 from vita_pipeline.trends.reports import OF_ANOTHER_PATIENT
-from vita_pipeline.trends.series import Series
 
 _BODY = (
     "total_body_fat_pct", "tissue_fat_pct", "total_mass", "lean_tissue", "visceral_fat_mass",
@@ -48,7 +48,7 @@ _TO_REVIEW = f"""
 """
 
 
-def body(everything: Sequence[Series], sources: Sources) -> list[Block]:
+def body(everything: Sequence[Shown], sources: Sources) -> list[Block]:
     chosen = [s for s in everything if not s.is_lab and (s.marker_id in _BODY or is_flagged(s))]
     if not chosen:
         return []

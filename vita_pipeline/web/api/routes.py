@@ -15,7 +15,7 @@ from vita_pipeline.web.site import Visit
 _FAILED: dict[int | str, dict[str, Any]] = {
     status: {"model": shapes.Failure, "description": meaning}
     for status, meaning in {
-        422: "An argument is wrong",
+        "422": "An argument is wrong",
         "4XX": "There is no such thing, or it is refused",
         "5XX": "The home has a mistake, a provider failed, or VITA did",
     }.items()

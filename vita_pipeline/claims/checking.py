@@ -13,6 +13,7 @@ from vita_pipeline.claims.judging.evidence import Evidence
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, unsettled
 from vita_pipeline.claims.language.borrowing import Setting
 from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.persons import as_the_owner, names_someone_else
 from vita_pipeline.claims.language.reading import Reader
 from vita_pipeline.claims.language.tables import sentences_of_row
 from vita_pipeline.claims.language.tokens import plain
@@ -46,6 +47,7 @@ class _Checker:
         self._reader = Reader(load_names(record), load_session_names(record), record.today)
         self._evidence = Evidence(manifest, record.today)
         self._last: tuple[int, Clause] | None = None  # with its block
+        self._shared: set[tuple[str, ...]] = set()  # the headings under which others were named
 
     def check(self, text: str, sentence: Sentence) -> Checked:
         try:
@@ -91,7 +93,7 @@ class _Checker:
                 )
             ]
         else:
-            findings = self._judge(self._reader.plain(rest), setting, ids, sentence.block)
+            findings = self._judge(self._in_plain(rest, sentence), setting, ids, sentence.block)
         if _TITLE.fullmatch(text) and all(each.is_blank for each in findings):
             return []
         if not citations:
@@ -100,6 +102,13 @@ class _Checker:
         if not is_own:
             findings = [judge_content(rest, [each.work for each in citations if each.work])]
         return [*findings, judge_citations(rest, citations)]
+
+    def _in_plain(self, text: str, sentence: Sentence) -> str:
+        if names_someone_else(" ".join((*sentence.headings, sentence.lead, text))):
+            self._shared.add(sentence.headings)
+        text = self._reader.plain(text)
+        is_alone = sentence.headings not in self._shared
+        return as_the_owner(text, self._record.sex) if is_alone else text
 
     def _judge(
         self, text: str, setting: Setting, ids: list[str], block: int | None
@@ -116,8 +125,6 @@ class _Checker:
             own = [each for each in clauses if each.main.subject]
             lead = replace(own[0], is_unsure=own[0].is_unsure or len(subjects) > 1) if own else None
             self._last = (block, lead) if lead else None
-        if any(each.has("if") for each in clauses):
-            return []
         return list(Judge(self._record, self._evidence, setting, ids).findings(clauses))
 
     def _reads(self, finding: Finding) -> tuple[str, ...]:

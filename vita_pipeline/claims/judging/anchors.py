@@ -1,7 +1,7 @@
 """What a value is held against: a baseline, a usual band, a lab's range, a need."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from vita_pipeline.claims.judging.fitting import ends_of, fits
@@ -51,6 +51,7 @@ class Anchor:
         own = [e for e in ends.get(amount.hedge or "", [self.low, self.high]) if math.isfinite(e)]
         # A range of 0–99 is as well given as under 100.
         own += [self.high + 1] * (self.high in own and self.high % 10 == 9)
+        own += [self.low + 1] * (self.low in own and self.low % 10 == 9)
         return max((fits(bare, series, each) for each in own), default=FALSE)
 
 
@@ -69,6 +70,12 @@ def anchors_of(case: Case, side: Side, value: Value) -> list[Anchor]:
         return [Anchor(number, number, f"its {name} is {series.show(number)}")]
     wants_band = any(each.high is not None for each in side.amounts)
     is_inside = case.clause.relation in ("within", "outside")
+    if series.standing and name == "range" and not wants_band and not case.clause.has("range"):
+        # `above normal` may be above the baseline, and a size is from there.
+        usual = _personal(case, value, "baseline", is_band=False, is_said=False)
+        is_sized = bool(case.clause.delta or side.amounts)
+        band = _personal(case, value, name, is_band=True, is_said=bool(side.amounts))
+        return [*band, *(replace(each, is_sure=each.is_sure and is_sized) for each in usual)]
     if series.standing:
         is_band = name != "baseline" or wants_band or is_inside
         return _personal(case, value, name, is_band=is_band, is_said=bool(side.amounts))
@@ -128,7 +135,7 @@ def _range(series: Series, value: Value, name: str) -> list[Anchor]:
         name = "upper" if math.isfinite(high) else "lower"
     if name in ("upper", "lower"):
         end = high if name == "upper" else low
-        ends = [end, end + 1] if name == "upper" and end % 10 == 9 else [end]
+        ends = [end, end + 1] if end % 10 == 9 else [end]
         return [Anchor(each, each, fact, is_vague=True) for each in ends] * math.isfinite(end)
     if name == "limit":
         nearer = min(low, high, key=lambda end: abs(end - point.value))

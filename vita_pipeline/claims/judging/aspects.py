@@ -17,11 +17,15 @@ def aspect_of(amount: Quantity, clause: Clause) -> str | None:
     aspect = _BY_DIMENSION.get(amount.dimension or "")
     if amount.unit == "clock" and clause.has("pace"):
         return "pace"
-    if aspect == "pulse" and clause.extreme == "highest":
+    if aspect == "pulse" and _is_of_the_top(clause):
         return "top_pulse"
     if aspect == "load":
         return next((each for each in ("estimate", "volume") if clause.has(each)), aspect)
     return aspect
+
+
+def _is_of_the_top(clause: Clause) -> bool:
+    return clause.extreme == "highest" and not clause.has("mean")
 
 
 def aspects_of(clause: Clause, family: str) -> list[str]:
@@ -41,7 +45,8 @@ def aspects_of(clause: Clause, family: str) -> list[str]:
         is_measured = said or clause.relation or clause.extreme or clause.factor
         words = [each for each in by_word if each in ("estimate", "volume")]
         return (words or (["load"] if is_loaded else by_unit))[:1] if is_measured else ["count"]
-    by_word = ["distance" if each == "volume" else each for each in by_word]
+    own = {"volume": "distance", "pulse": "top_pulse" if _is_of_the_top(clause) else "pulse"}
+    by_word = [own.get(each, each) for each in by_word]
     if by_unit or (by_word and clause.asserts and not (clause.count and not said)):
         return (by_unit or by_word)[:1]
     if said and clause.delta is None:

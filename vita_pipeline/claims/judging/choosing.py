@@ -85,7 +85,8 @@ def _parts(case: Case) -> tuple[Clause, Clause] | None:
     clause, main, other = case.clause, case.clause.main, case.clause.other
     count, is_exact = clause.count, any(e.hedge not in BOUNDS for e in main.amounts)
     is_total = is_exact and case.series.kind == "events" and case.series.is_additive
-    is_total &= not clause.has("streak", "every", "per_session", "for", "on", "of")
+    is_summed = clause.has("total") or any(each.text == "total of" for each in clause.tokens)
+    is_total &= is_summed or not clause.has("streak", "every", "per_session", "for", "on", "of")
     if count and count.unit == "times" and not count.is_ordinal and (clause.extreme or is_total):
         side = Side(main.subject, clause.during if clause.extreme else main.when)
         counted = Clause(clause.tokens, tense=clause.tense, main=side, count=count)

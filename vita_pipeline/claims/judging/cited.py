@@ -17,7 +17,9 @@ _WORK = re.compile(
     rf"(?P<link>,? \(?|,? in )(?P<year>{_YEAR})\b(?(others)\)?|\)?)"
 )
 _REPORTING = re.compile(
-    r"\b(?:published|paper|study|review|showed|found|reported|meta-analysis|guidelines?)\b", re.I
+    r"\b(?:published|paper|study|review|showed|found|reported|meta-analysis|guidelines?|formula"
+    r"|equation)\b",
+    re.I,
 )
 _OURS = re.compile(r"(?i)\b(?:bibliography|reference list|VITA(?:'s|’s| cites))")
 

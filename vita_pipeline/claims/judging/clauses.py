@@ -44,7 +44,7 @@ class Judge:
 
     def findings(self, clauses: Sequence[Clause]) -> Iterator[Finding]:
         """One for each clause that claims something."""
-        is_general = any(each.has("general") for each in clauses)
+        is_general = any(each.has("general") and not each.is_commentary for each in clauses)
         is_personal = any(each.has("personal") for each in clauses)
         before: Clause | None = None
         last: Finding | None = None
@@ -57,8 +57,10 @@ class Judge:
             is_generic = clause.mood != "advice" and is_of_anyone(clause, is_general, is_personal)
             if is_generic and not is_general and is_exact(clause):
                 is_generic, clause.is_unsure = False, True
-            if is_generic:
-                found: Finding | None = unsettled(_GENERAL)
+            if clause.is_commentary:
+                found: Finding | None = None
+            elif is_generic:
+                found = unsettled(_GENERAL)
             else:
                 found = self._judge(clause, before, clauses)
             if found:
@@ -75,7 +77,9 @@ class Judge:
         if deload := judge_deload(record, clause):
             return deload
         if clause.mood != "claim":
-            is_dose = is_training and bool(clause.main.amounts) and not clause.has("goal")
+            if clause.amounts and clause.tense == "past" and clause.has("personal", "when"):
+                return unsettled("Its advice holds a figure that could not be read.")
+            is_dose = is_training and bool(clause.main.amounts) and not clause.has("goal", "not")
             found = judge_planned(record, clause) if is_dose else None
             return found if found and found.truth is TRUE else None
         if fault := next((each.fault for each in whens if each.fault), None):
@@ -114,7 +118,8 @@ class Judge:
         if is_future and clause.tense == "past" and not clause.has("planned"):
             return unsettled("It is about a day that is still to come.")
         is_told = clause.has("planned") or is_future
-        if (is_training or (subject is None and titles)) and (
+        is_idle = subject is None and bool(whens) and clause.tokens[0].text == "nothing"
+        if (is_training or (subject is None and titles) or is_idle) and (
             is_told or (clause.tense in ("present", "none") and _is_ahead(clause, record.today))
         ):
             clause.is_unsure |= clause.tense == "perfect" and not clause.has_own_subject
@@ -148,6 +153,8 @@ class Judge:
         found = unsettled("It does not name anything that the record holds.")
         if subject:
             found = judge_summed_up(record, clause) or judge_measured(record, clause)
+            if found.truth is FALSE and clause.is_start_open:
+                found = self._of_its_end(clause, found)
             found = _on_its_weekday(clause, self._of_its_title(clause, found))
             is_doing = subject.family in ("lift", "sport") and clause.tense in ("none", "present")
             if is_doing and (clause.main.amounts or clause.relation):
@@ -174,6 +181,14 @@ class Judge:
         if found.truth is OPEN:
             return self.evidence.judge(clause) or found
         return found
+
+    def _of_its_end(self, clause: Clause, found: Finding) -> Finding:
+        """Wherever a change began, the value that it led to can be wrong."""
+        if clause.main.amounts and not (clause.is_negated or clause.count or clause.extreme):
+            level = replace(clause, relation=None, is_change=False, delta=None, factor=None)
+            if (end := judge_measured(self.record, level)).truth is FALSE:
+                return end
+        return replace(found, truth=OPEN, note="It may mean something else.")
 
     def _of_its_title(self, clause: Clause, found: Finding) -> Finding:
         """It was judged of the whole sport, and a name picks out only some of its sessions."""
@@ -285,7 +300,7 @@ def _is_of_the_same_value(clause: Clause, before: Clause | None) -> bool:
     """In `peaked at 160, which was high`, the second clause is about that day."""
     if before is None or clause.has_own_subject or clause.main.subject != before.main.subject:
         return False
-    if clause.main.when and clause.main.when.place is not None:
+    if clause.opener == "before" or (clause.main.when and clause.main.when.place is not None):
         return False
     is_anew = (
         clause.has("when", "now", "latest", "previous", "first", "mean", "total")

@@ -9,9 +9,10 @@ from vita_pipeline.claims.judging.anchors import Anchor, anchors_of, baseline_on
 from vita_pipeline.claims.judging.fitting import ends_of, fits, fits_number
 from vita_pipeline.claims.judging.references import pairs_of
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
-from vita_pipeline.claims.judging.values import Case, Value, value_of
+from vita_pipeline.claims.judging.values import ALWAYS, Case, Value, value_of
 from vita_pipeline.claims.language.clauses import Side
 from vita_pipeline.claims.language.quantities import Quantity
+from vita_pipeline.claims.language.times import When
 
 # Our choices: the shares within which two values are steady, and beyond which they are not.
 _STEADY, _STEADY_MASS = (0.03, 0.10), (0.01, 0.025)
@@ -80,7 +81,13 @@ def _judge_spread(case: Case) -> Finding | None:
     """`between 50 and 60 last week` gives the lowest and the highest."""
     main = case.clause.main
     amount = next((each for each in main.amounts if each.high is not None), None)
-    if amount is None or main.when is None or main.statistic or case.clause.is_negated:
+    if amount is None or main.statistic or case.clause.is_negated:
+        return None
+    if main.when is None and (case.clause.tense == "perfect" or case.clause.has("spread")):
+        if case.series.kind != "tests":
+            return unsettled("It does not say over what time.")
+        main = replace(main, when=When("period", (ALWAYS,)))
+    if main.when is None:
         return None
     readings = []
     for span in main.when.spans:
@@ -139,6 +146,21 @@ def judge_comparison(case: Case, other: Case | None = None) -> Finding:
     clause = case.clause
     if clause.other.anchor:
         readings = [e for value in case.values(clause.main) for e in against_anchor(case, value)]
+    elif mark := _mark(case):
+        readings = [
+            Reading(
+                min(
+                    is_said(case, clause.main.amounts, each),
+                    _relates(case, each.number, mark).unless(clause.is_negated),
+                ),
+                each.is_sure,
+                each.is_vague,
+                each,
+            )
+            for each in case.values(
+                replace(clause.main, when=clause.main.when or clause.other.when)
+            )
+        ]
     elif other:
         side = replace(clause.other, when=clause.other.when or clause.main.when)
         thens = other.values(side)
@@ -154,6 +176,21 @@ def judge_comparison(case: Case, other: Case | None = None) -> Finding:
     if other and readings and isinstance(then := readings[0].against, Value):
         return replace(found, facts=(readings[0].value.fact(case.series), then.fact(other.series)))
     return found
+
+
+def _mark(case: Case) -> float | None:
+    """`48 minutes short of 7 hours` is against that number, and no earlier value."""
+    clause, other = case.clause, case.clause.other
+    is_placed = clause.has("above", "below") and not clause.has("from", "than") and clause.delta
+    if not is_placed or len(other.amounts) != 1 or other.order or other.subject or other.statistic:
+        return None
+    if any(each.when is other.when and each.text.endswith("'s") for each in clause.tokens):
+        return None
+    amount = other.amounts[0]
+    scales = case.series.scales(amount.unit, amount.value)
+    is_its_day = clause.main.when is None and clause.tense == "past"
+    is_meant = bool(scales) and (other.when is None or is_its_day)
+    return amount.value * scales[0].factor + scales[0].offset if is_meant else None
 
 
 def against_value(case: Case, one: Value, then: Value) -> Reading:
@@ -255,7 +292,7 @@ def _relates(case: Case, number: float, other: float) -> Truth:
 
 
 def _factor_hedge(case: Case) -> str | None:
-    if share := next((each for each in case.clause.amounts if each.unit == "%"), None):
+    if share := next((each for each in case.clause.amounts if each.unit in ("%", "times")), None):
         return share.hedge
     if case.clause.has("over_factor", "under_factor"):
         return "over" if case.clause.has("over_factor") else "under"

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
+from adapter.protocol import Lift
 from vita_pipeline.claims.judging.fitting import fits_number
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
 from vita_pipeline.claims.language.clauses import Clause
@@ -34,6 +36,11 @@ _SHOWN = {
 def is_about_decisions(clause: Clause) -> bool:
     subject = clause.main.subject
     if not clause.has(*STATES) or (subject and subject.family not in ("sport", "lift", "rest")):
+        return False
+    is_of_a_hold = clause.has("hold") and not clause.has(*(e for e in STATES if e != "applied"))
+    if clause.has("data", "event") and not clause.has("decision", "proposed", "moved", "subject"):
+        return False
+    if is_of_a_hold and any(each.text in ("in place", "in effect") for each in clause.tokens):
         return False
     is_only_moving = not clause.has(*(each for each in STATES if each != "moved"))
     if is_only_moving and subject and subject.family == "lift":
@@ -75,6 +82,7 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
     states = [each for each in states if not (is_label and each == "proposed")]
     own, is_named = _meant(record, clause, ids)
     moves = [each for each in own if _is_move(each)]
+    is_move |= bool(moves) and any(e.text in ("change", "the change") for e in clause.tokens)
     own = moves if is_move else own
     truths = [min(_is_in(record, each, state, clause) for state in states) for each in own]
     facts = tuple(_fact(record, each) for each in _ranked(own, truths)[:1])
@@ -175,7 +183,8 @@ def _has_subject(decision: Decision, clause: Clause) -> bool:
             or (not puts and _is_move(decision))
             or any(e.workout.sport == name for e in puts)
         )
-    return name in " ".join([decision.proposal.title, *decision.proposal.after])
+    lifts = [e.exercise for put in puts for e in put.workout.steps if isinstance(e, Lift)]
+    return name in " ".join([decision.proposal.title, *decision.proposal.after, *lifts])
 
 
 def _days(decision: Decision) -> set[date]:
@@ -204,7 +213,7 @@ def _goes_as_said(record: Record, clause: Clause, decision: Decision | None) -> 
     if decision is None or not whens:
         return True
     is_aim = any(
-        a.has("to") and b.when for a, b in zip(clause.tokens, clause.tokens[1:], strict=False)
+        a.has("to") and b.when and not b.text.endswith("'s") for a, b in pairwise(clause.tokens)
     )
     if len(whens) < 2 and not is_aim:
         return True

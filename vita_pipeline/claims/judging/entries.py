@@ -14,7 +14,7 @@ from vita_pipeline.evidence import Reference, bibliography
 _CITING = re.compile(
     r"\b(?:according to|see|sources?|cf|citations?|references?|per|based on|following|follows"
     r"|comes? from|from|in|by|as|showed|shows?|found|reported|described|recommends?|cited?|cites"
-    r"|published|appeared|review|formula|equation|uses?|taken|his|her|their"
+    r"|published|appeared|dates|review|formula|equation|uses?|taken|his|her|their"
     r"|advises?|suggests?|says?|saw|concluded?s?|reports?|states?|argued?s?"
     r"|paper|study|rests on|supported by|supports)\b",
     re.I,

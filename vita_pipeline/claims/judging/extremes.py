@@ -7,6 +7,7 @@ from vita_pipeline.claims.judging.comparing import Reading, conclude, is_said, j
 from vita_pipeline.claims.judging.periods import judge_best_period
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, Finding, Truth, unsettled
 from vita_pipeline.claims.judging.values import ALWAYS, Case, Value, value_of
+from vita_pipeline.claims.language.clauses import Side
 from vita_pipeline.claims.language.times import DAY, Span, When, ending, on
 from vita_pipeline.claims.record.series import Point
 from vita_pipeline.claims.record.workouts import lift_of
@@ -23,6 +24,8 @@ def judge_extreme(case: Case) -> Finding:
             main, when=main.when or clause.during, statistic="highest" if way > 0 else "lowest"
         )
         return judge_level(replace(case, clause=replace(clause, main=side)))
+    if series.over and way and main.when and main.when.kind == "day" and not main.statistic:
+        return _judge_sensor_day(case, way)
     if way and main.per in ("week", "month") and not series.over and series.kind != "tests":
         return judge_best_period(case, way)
     is_of_means = main.per in ("week", "month") or (main.statistic and series.kind != "events")
@@ -35,9 +38,32 @@ def judge_extreme(case: Case) -> Finding:
         for reading in _readings(case, at, span, way)
     ]
     found = conclude(case, readings)
+    if clause.has("not") and clause.during and not _was_matched(case, clause.during, readings, way):
+        return replace(found, truth=found.truth.capped(False))
     if found.truth is FALSE and clause.extreme == "best" and series.key.startswith("lift"):
         return replace(found, truth=OPEN if _is_another_record(case) else FALSE)
     return found
+
+
+def _was_matched(case: Case, during: When, readings: Sequence[Reading], way: int) -> bool:
+    """`not this low since March` also says that it was as low then."""
+    if during.kind != "since" or not readings:
+        return True
+    then = (e for span in case.spans(during.ends[0]) for e in case.series.within(span))
+    return any(way * (each.value - readings[0].value.number) >= 0 for each in then)
+
+
+def _judge_sensor_day(case: Case, way: int) -> Finding:
+    clause, statistic = case.clause, "highest" if way > 0 else "lowest"
+    own, whole = (
+        case.values(Side(when=each, statistic=statistic))[:1]
+        for each in (clause.main.when, clause.during)
+    )
+    if not own or not whole or clause.has("ever") or not whole[0].span.holds(own[0].span.last):
+        return unsettled("No rule settles this superlative.")
+    holds = Truth.of(own[0].number == whole[0].number).unless(clause.is_negated)
+    truth = min(holds, is_said(case, clause.main.amounts, own[0]))
+    return conclude(case, [Reading(truth, True, False, own[0], whole[0])])
 
 
 def _way(case: Case) -> int:
@@ -153,6 +179,7 @@ def _spoken_of(case: Case, at: When | None, ranked: Sequence[Point], top: Value)
     if roles[:2] == [True, False] and not clause.main.order and not clause.has("fresh"):
         values.append(top)  # `156 is your highest` does not say that it is the latest
     is_any = clause.has("article") and clause.during is not None and clause.tense != "present"
+    is_any &= not clause.has("not")
     return values + [value_of(each) for each in ranked[:1]] * is_any
 
 

@@ -19,7 +19,7 @@ _NEEDED = re.compile(
     r"\b(?:until|till|needs?|need to|requires?|takes|calls for|ends|after|required|needed)\b"
 )
 _LEFT = re.compile(r"\b(?:more|left|remaining|remains?|to go|away|another|short)\b")
-_BEGUN = re.compile(r"\b(?:began|started|placed)\b")
+_BEGUN = re.compile(r"\b(?:began|started|placed|put)\b")
 _ENDED = re.compile(
     r"\b(?:over|ended|lifted|released|cleared|met|done|finished|complete|off|gone)\b"
 )

@@ -95,6 +95,7 @@ def _keys(clause: Clause) -> list[str]:
         and (
             clause.main.statistic
             or clause.has("never", "stays")
+            or (clause.count and (clause.main.when or clause.during))
             or (clause.extreme and (clause.main.when or clause.during))
         )
     ):
@@ -115,6 +116,10 @@ def _judge_key(record: Record, clause: Clause, key: str) -> Finding:
     for aspect in aspects:
         if series := find_series(record, key, aspect, device):
             found.append(_judge_series(Case(record, series, clause), aspect))
+    if aspects == ["estimate"] and found and found[0].truth is FALSE and clause.amounts:
+        epley = find_series(record, key, "epley")  # the writer may use this other formula
+        if epley and _judge_series(Case(record, epley, clause), "estimate").truth is TRUE:
+            return replace(found[0], truth=OPEN)
     judged = [each for each in found if not each.is_blank]
     if (
         not found

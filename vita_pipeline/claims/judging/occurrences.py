@@ -1,5 +1,7 @@
 """Judge whether and when something was done or measured."""
 
+from dataclasses import replace
+
 from vita_pipeline.claims.judging.truth import FALSE, Finding, Truth, best, unsettled
 from vita_pipeline.claims.judging.values import ALWAYS, Case
 from vita_pipeline.claims.language.clauses import Clause
@@ -57,6 +59,10 @@ def judge_occurrence(case: Case) -> Finding:
             rows=[{"date": str(day)}],
         )
     found = best(_occurs(case, span, is_rest=is_rest) for span in spans)
+    if found and when.kind == "since" and clause.is_negated and when.ends[0].kind != "around":
+        # `not since Friday` also says that Friday was the last time.
+        was = any(series.within(each) for each in case.spans(when.ends[0]))
+        found = replace(found, truth=found.truth.capped(was))
     return found or unsettled("That time is still to come.")
 
 

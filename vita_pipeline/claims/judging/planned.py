@@ -26,7 +26,7 @@ def judge_planned(record: Record, clause: Clause) -> Finding:
         is_ahead = when.kind == "day" and when.ahead and clause.tense != "past"
         days = {when.ahead.first} if is_ahead and when.ahead else days_of(when, record.today)
         own = [each for each in every if each.date in days]
-    named = names_in(clause, [each.workout.name for each in every])
+    named = names_in(clause, plans.workout_names(record))
     subject = clause.main.subject
     key = subject.keys[0] if subject else "sport:"
     if key == "rest:":
@@ -46,7 +46,8 @@ def judge_planned(record: Record, clause: Clause) -> Finding:
     )
     if found is None:
         note = "The plan has nothing of the kind" + " for that day" * bool(whens) + "."
-        found = Finding(FALSE if whens or fitting else OPEN, _titles(own) if whens else (), note)
+        is_absent = whens or (named and not fitting) or (fitting and not key.startswith("lift"))
+        found = Finding(FALSE if is_absent else OPEN, _titles(own) if whens else (), note)
     return Finding(
         found.truth.unless(clause.is_negated),
         found.facts,

@@ -102,6 +102,9 @@ def _earlier(case: Case, one: Value) -> Iterator[Value]:
     earlier = series.before(one.span.first)
     if not earlier:
         return
+    is_whole = any(e.text in ("overall", "in total", "altogether") for e in case.clause.tokens)
+    if is_whole and series.kind == "tests" and other.order is None:
+        yield value_of(earlier[0])
     if other.order == "first":
         yield value_of(earlier[0])
         return
@@ -174,6 +177,15 @@ def _across(case: Case, when: When) -> Iterator[Pair]:
                 is_near = abs(starts[0].date - span.first).days <= 0.15 * span.days
                 starts = starts[:1] if is_near and not other.amounts else starts
             ones = [value_of(points[-1], is_sure)]
+            if series.kind == "tests" and when.kind == "rolling" and case.clause.delta:
+                # `in six weeks` may be counted back from the last value.
+                day = points[-1].date - span.days * DAY
+                then = min(series.points, key=lambda each: abs(each.date - day))
+                is_near = abs(then.date - day).days <= 0.15 * span.days
+                is_lasting = any(
+                    e.when is when and e.text.startswith("in ") for e in case.clause.tokens
+                )
+                yield ones[0], value_of(then, is_near and is_lasting)
             yield from (
                 (one, value_of(e, is_vague=len(starts) > 1 or series.kind == "daily"))
                 for one in ones

@@ -66,7 +66,9 @@ def judge_sets(case: Case, day: date | None = None) -> Finding:
 
     def judge(on: date, is_sure: bool) -> Finding:
         sets = logged.get(on, [])
-        truth = are_said(main.amounts, sets, person).unless(case.clause.is_negated).capped(is_sure)
+        number = case.clause.set_number
+        own = sets if number is None else sets[number:][:1]
+        truth = are_said(main.amounts, own, person).unless(case.clause.is_negated).capped(is_sure)
         shown = describe_sets(sets, person)
         row = {"date": str(on), "sets": shown}
         return Finding(

@@ -31,7 +31,7 @@ def is_tally(case: Case) -> bool:
         when
         and when.kind == "last"
         and when.place is None
-        and not clause.relation
+        and not (clause.relation or clause.other.amounts)
         and clause.main.amounts
         and not case.series.is_additive
     ):
@@ -147,7 +147,8 @@ def _judge_span(case: Case, span: Span, count: Quantity | None) -> Finding:
     is_rest = clause.main.subject is not None and clause.main.subject.family == "rest"
     if series.kind == "events" and not is_recorded(case.record, span) and (is_rest or not points):
         return unsettled(f"The record does not cover the workouts {span}.")
-    if series.kind != "events" and not points and not count:
+    is_conditional = bool(clause.main.amounts or clause.relation or clause.status)
+    if series.kind != "events" and not points and (is_conditional or not count):
         return unsettled(f"The record has no {series.name} {span}.")
     if (
         clause.is_change
@@ -170,6 +171,8 @@ def _judge_span(case: Case, span: Span, count: Quantity | None) -> Finding:
         )
         if is_rest and span.last == case.today and truth is FALSE:
             truth = fits_number(replace(count, step=0.01), sure - 1)  # today is not over
+        if clause.is_change and sure == len(points) and count.value == sure + 1:
+            truth = Truth.of(clause.has("every"), True)  # the first has none before it
         if count.out_of not in (None, span.days, days, len(points)):
             truth = min(truth, OPEN)
         truth = truth.unless(clause.is_negated)
@@ -185,12 +188,23 @@ def _judge_span(case: Case, span: Span, count: Quantity | None) -> Finding:
         truth = min((each for _, each in truths), default=OPEN)
         if is_daily and days < due and series.resolution >= 0.1:
             truth = FALSE if series.kind == "events" else min(truth, OPEN)
+        if clause.has("stays") and not _held_at_the_start(case, span):
+            truth = min(truth, OPEN)
         truth = truth.unless(clause.is_negated)
     is_plain = series.dimension == "times" and not is_rest
     is_plain |= series.dimension == "report" and bool(count)
     number = counted(len(points), series.event)
     fact = f"the record has {number}{f' {span}' * (span.days < 36500)}" if is_plain else ""
     return with_values(case, points, truth.capped(span.fit == "fair"), fact)
+
+
+def _held_at_the_start(case: Case, span: Span) -> bool:
+    """One late result does not show that it `has been low for a year`."""
+    when, points = case.clause.main.when or case.clause.during, case.series.within(span)
+    if when is None or when.kind != "rolling" or case.series.kind != "tests" or not points:
+        return True
+    is_early = (points[0].date - span.first).days <= span.days / 4
+    return is_early or any(holds_of(case, e) is TRUE for e in case.series.before(span.first)[-1:])
 
 
 def _number(days: Sequence[date], by_days: bool) -> int:

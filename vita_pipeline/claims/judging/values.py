@@ -250,7 +250,8 @@ class Case:
             is_any = side.order == "previous" and not clause.has("event", "subject", "of")
             older = series.before(points[-1].date)[:-1] if is_any or clause.has("recently") else []
             is_last = any(each.text == "last time" for each in clause.tokens)
-            is_last &= not (clause.relation or clause.factor) and clause.has_own_subject
+            is_last &= clause.has_own_subject and side is not clause.other
+            is_last &= clause.is_change or not (clause.relation or clause.factor)
             if (
                 is_last
                 and series.key.startswith(("lift", "sport"))
@@ -288,9 +289,11 @@ class Case:
                 or series.kind != "tests"
                 or series.key.startswith("lift")
             )
+            is_told &= not (clause.tense == "perfect" and clause.is_change and clause.has("to"))
+            is_once = any(e.text in ("at one point", "at some point") for e in clause.tokens)
             if is_told and side.amounts:
                 found += [
-                    value_of(each, clause.has("recently") and series.kind == "tests")
+                    value_of(each, is_once or (clause.has("recently") and series.kind == "tests"))
                     for each in reversed(reach)
                 ]
         return found

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.commentary import is_idle
 from vita_pipeline.claims.language.segments import FINITE, STATES
 from vita_pipeline.claims.language.subjects import likely_subject
 from vita_pipeline.claims.language.times import When
@@ -39,13 +40,20 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
         return
     lender = before or last
     if main.amounts or clause.delta:
-        clause.unread += [each.text for each in clause.tokens if each.has("unknown")]
+        end = max(n for n, each in enumerate(clause.tokens) if each.quantity or not n)
+        clause.unread += [
+            each.text
+            for n, each in enumerate(clause.tokens)
+            if each.has("unknown") and not (n > end and is_idle(each))
+        ]
     is_bare = any(each.unit is None for each in main.amounts) or clause.count is not None
     is_bare &= not clause.has("decision", *STATES)
     if lender is None or lender.main.subject is None:
         if not main.subject and not setting.subject and not setting.is_plan:
             main.subject = likely_subject(clause)
             clause.has_own_subject = main.subject is not None
+        if main.subject is None and _may_be_a_night(clause):
+            main.subject, clause.is_unsure = Named(("daily:sleep_s",)), True
         clause.is_unsure |= main.subject is None and (is_bare or clause.has("unknown"))
         main.subject = main.subject or setting.subject
         return
@@ -56,7 +64,8 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
     clause.is_unsure |= (
         lender.is_unsure or bool(lender.unread) or (before is None and not is_elliptic)
     )
-    clause.is_unsure |= lender.mood != "claim"
+    is_named_last = clause.opener == "which" and lender.tokens[-1].subject is not None
+    clause.is_unsure |= lender.mood != "claim" and not is_named_last
     clause.is_unsure |= clause.has("unknown") or (
         before is None and is_bare and not clause.has("pronoun", "when", "baseline", "mean")
     )
@@ -136,6 +145,15 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
         )
         clause.is_change = lender.is_change
         main.amounts = [e for e in lender.main.amounts if e.hedge]
+
+
+def _may_be_a_night(clause: Clause) -> bool:
+    """`You got eight hours on Sunday`"""
+    hours = [
+        e.value / (60 if e.unit == "min" else 1) for e in clause.amounts if e.unit in ("h", "min")
+    ]
+    is_plain = clause.has("when") and clause.has("past") and not clause.has("unknown")
+    return is_plain and len(hours) == 1 and 5 <= hours[0] <= 11
 
 
 def _is_gapped(clause: Clause, before: Clause) -> bool:

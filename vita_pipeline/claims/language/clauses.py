@@ -48,13 +48,16 @@ class Clause:
     rank: int = 1
     count: Quantity | None = None  # of days or times
     weekday: int | None = None  # of `was on a Friday`, Monday being 0
+    set_number: int | None = None  # of `the first set`, from 0; the last is -1
     is_negated: bool = False
     source: str | None = None
     has_own_subject: bool = False
     # Times that the clause may take from its surroundings, and whether each can support it.
     borrowed: list[tuple[When | None, bool]] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # words that keep it from any verdict
+    is_commentary: bool = False  # a coach's words around a figure
     is_unsure: bool = False  # the reading may be wrong, so the record cannot contradict it
+    is_start_open: bool = False  # its change may be since any time
     is_partial: bool = False  # it says more than was read, so the record cannot support it
 
     def has(self, *tags: str) -> bool:

@@ -49,9 +49,11 @@ def _follows(found: re.Match[str], words: str) -> bool:
     rf"{_NAMED}(?<=the )(?P<day>\d\d?)(?:st|nd|rd|th)(?! (?:percentile|day|night|time|straight"
     r"|\w+est))",
 )
-def _date(found: re.Match[str], today: date) -> When:
+def _date(found: re.Match[str], today: date) -> When | None:
     said = found.groupdict()
     day, word = int(said["day"]), said.get("month")
+    if day > 31 and not said.get("year"):  # a value that stands beside a month
+        return None
     if not word:
         start = months_before(today, day > today.day)
         days = [start.replace(day=day)]

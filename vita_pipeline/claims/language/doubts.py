@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS
-from vita_pipeline.claims.language.segments import FINITE, STATUSES
+from vita_pipeline.claims.language.segments import EXTREMES, FINITE, STATES, STATUSES
+from vita_pipeline.claims.language.tokens import Token
 
 _OF_LIFTING = ("press", "pull", "bar", "rep", "reps", "pulled", "pulling", "pressed", "pressing")
 _CEASING = ("stop", "stops", "stopped", "quit", "ceased", "finished", "done")
@@ -18,8 +19,11 @@ def raise_doubts(clauses: Sequence[Clause]) -> None:
         places = [Place(clause.tokens, at) for at in range(len(clause.tokens))]
         clause.unread += [at[0].text for at in places if _turns_the_claim(at, clause)]
         clause.is_unsure |= any(_is_unrealised(at, clause) for at in places)
-        clause.is_unsure |= _is_two_edged(clause) or _is_a_setting(clause)
-        if any(map(_governs, places)) or _may_be_a_load(clause, clauses):
+        clause.is_unsure |= _is_two_edged(clause) or _is_a_setting(clause, clauses)
+        clause.is_unsure |= _is_an_idea(clause)
+        clause.is_start_open |= _has_its_start_apart(clause, clauses)
+        is_cut = _is_cut_short(clause) or _is_on_a_device(clause)
+        if is_cut or any(map(_governs, places)) or _may_be_a_load(clause, clauses):
             clause.is_unsure = clause.is_partial = True
 
 
@@ -27,12 +31,38 @@ def _turns_the_claim(at: Place, clause: Clause) -> bool:
     token = at[0]
     if token.has("nearly"):  # `almost in range` is not in range
         return not (clause.factor or at[1].has("when", "amount", "same", "steady"))
+    if token.has("same", "more", "less", "better", "worse") and not token.has("verb"):
+        return _is_a_thing(at[1])  # `a higher gear`, `the same story`
+    if token.quantity and not (token.quantity.unit or token.quantity.is_ordinal):
+        return at[1].has(*EXTREMES) and at[-1].has("personal", "filler")  # `your two longest`
+    if token.has("missed") and clause.has("not"):
+        return True
     if token.has("missed"):  # the reps that were missed are not those that were done
         is_counted = any(each.unit in ("reps", "sets", None) for each in clause.amounts)
         return is_counted or any(each.text in ("rep", "reps") for each in clause.tokens)
     if at[-1].quantity and not at[1].tags:  # `4 ng/mL short`, of what is not said
         return token.text in ("short", "over", "under", "too high", "too low")
     return token.text in _CEASING and at[1].text.endswith("ing")
+
+
+def _is_cut_short(clause: Clause) -> bool:
+    """What it is compared with stands in the next clause: `is lower than | when you began`."""
+    last = clause.tokens[-1]
+    return last.has("than", "versus", "from", "since", "as", "between", "at") or (
+        last.has("above", "below") and not last.has("verb") and bool(clause.delta)
+    )
+
+
+def _is_on_a_device(clause: Clause) -> bool:
+    """What a watch `has` may be a plan as well as a recording."""
+    subject = clause.main.subject
+    is_of_a_session = subject is not None and subject.family in ("sport", "lift")
+    is_bare = not (clause.amounts or clause.has(*STATES)) and clause.tense != "past"
+    return is_of_a_session and is_bare and clause.source in ("daily", "garmin")
+
+
+def _is_a_thing(token: Token) -> bool:
+    return token.has("unknown") and not token.text.endswith("ly")
 
 
 def _governs(at: Place) -> bool:
@@ -67,15 +97,49 @@ def _is_two_edged(clause: Clause) -> bool:
         is_lifted &= other.is_empty and not (clause.delta or clause.has("to") or clause.during)
         if len(loads) > 1 or (is_lifted and bool(main.amounts)):  # a load that `went up`
             return True
-    # `482 over 10,000` is against a mark, and no earlier value.
-    is_mark = clause.has("above", "below") and bool(clause.delta and other.amounts)
-    return is_mark and not (other.when or other.anchor or other.order or other.subject)
+    is_exact = any(e.hedge not in BOUNDS and not e.high for e in (*main.amounts, *other.amounts))
+    if clause.count and is_exact and (main.statistic in ("mean", "median") or clause.relation):
+        return True  # it may count what the mean or the change is of
+    return other.statistic in ("highest", "lowest") and bool(other.amounts) and not other.when
 
 
-def _is_a_setting(clause: Clause) -> bool:
+def _is_an_idea(clause: Clause) -> bool:
+    """`A 5 km jog is enough`, `you deserve 9 hours`, `the next milestone is 150 kg`"""
+    tokens = clause.tokens
+    if clause.tense in ("past", "perfect") or not clause.amounts:
+        return False
+    verb = next((n for n, each in enumerate(tokens) if each.has("present")), None)
+    if verb is None:
+        is_wished = tokens[0].text in ("you", "i", "we") and Place(tokens, 0)[1].has("unknown")
+        return is_wished and not tokens[1].text.endswith(("ed", "ly"))
+    head, rest = tokens[:verb], tokens[verb + 1 :]
+    if any(each.quantity for each in head):
+        is_anyone = not any(each.has("personal") or each.text.endswith("'s") for each in head)
+        return is_anyone and (
+            tokens[0].text.endswith("ing") or any(each.has("unknown", "opinion") for each in rest)
+        )
+    return any(each.has("unknown") for each in head) and not any(each.subject for each in head)
+
+
+def _has_its_start_apart(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    """A change without a start is since the value before, unless another clause gives one."""
+    is_open = clause.is_change and clause.other.is_empty and not (clause.during or clause.main.when)
+    return is_open and any(
+        not each.has_own_subject and each.tokens[0].has("from", "since", "versus")
+        for each in clauses
+        if each is not clause
+    )
+
+
+def _is_a_setting(clause: Clause, clauses: Sequence[Clause]) -> bool:
     """`after a night of 5 hours` is of the time of what follows."""
+    is_of_today = not any(
+        e.tense == "past" or e.mood != "claim" for e in clauses if e is not clause
+    )
     is_timed = clause.has("when", "latest", "now")
-    is_timed |= clause.has("clean")
+    if clause.opener == "before" and Place(clause.tokens, 0)[1].text.endswith("ing"):
+        return True
+    is_timed |= clause.has("clean") or (is_of_today and any(e.has("personal") for e in clauses))
     return clause.opener in ("after", "following", "before") and not is_timed and clause.asserts
 
 

@@ -260,6 +260,17 @@ def _beats(at: Place) -> Joined:
     return None
 
 
+def _crossed(at: Place) -> Joined:
+    """In `crossed back below 90`, the verb has no way of its own."""
+    after = at[at.past("filler", "still")]
+    is_placed = after.has("above", "below", "to", "outside") and not after.has("verb")
+    if at[0].has("above") and at[0].has("verb") and is_placed:
+        return [replace(at[0], tags=at[0].tags - {"above"} | {"plain"})], 1
+    if at[0].text == "through" and at[-1].has("up", "down") and at[1].quantity:
+        return [tagged("through", "above" if at[-1].has("up") else "below")], 1
+    return None
+
+
 def _not_ever(at: Place) -> Joined:
     if at[0].text in ("ever", "at any point", "at any time") and any(
         each.has("not") for each in at.behind()
@@ -277,6 +288,6 @@ def _nights_running(at: Place) -> Joined:
 
 _RULES: tuple[Rule, ...] = (
     _limits_in_brackets, _brackets, _restated, same_time, window_to, time_spans, _sets_and_reps,
-    _counted, _range, _hedge, _bound, _beyond_factor, _never_more, _reached, _named_limits,
-    _not_as, _nights_running, _beats, _not_ever,
+    _counted, _crossed, _range, _hedge, _bound, _beyond_factor, _never_more, _reached,
+    _named_limits, _not_as, _nights_running, _beats, _not_ever,
 )  # fmt: skip

@@ -25,11 +25,17 @@ _CHANGE_NOUNS = (
     "drop", "fall", "decrease", "decline", "reduction", "loss", "rise", "increase", "gain", "jump",
     "change", "difference", "improvement",
 )  # fmt: skip
+_SETS = {"first set": 0, "second set": 1, "third set": 2, "last set": -1, "final set": -1}
 _GRADED = re.compile(r"[a-z]{3,}(?:er|est)|un[a-z]+ed|non.*|.*\d.*")
 
 
 def parse(segment: Segment) -> Clause:
     return _Parser(segment).run()
+
+
+def _is_of_reps(clause: Clause) -> bool:
+    is_plain = not clause.has(*CHANGES, *COMPARATIVES, *EXTREMES, "planned", "missed", "not")
+    return is_plain and clause.tense == "past" and any(e.unit == "reps" for e in clause.amounts)
 
 
 def _is_reported(at: Place) -> bool:
@@ -64,6 +70,8 @@ class _Parser(WordParser):
                 self._unknown(at)
             elif token.text in ("week", "month") and clause.extreme:
                 clause.main.per = token.text
+            elif token.text in _SETS and _is_of_reps(clause):
+                clause.set_number = _SETS[token.text]
             elif token.has("unsettled") and not token.has("verb") and not _is_reported(at):
                 clause.unread.append(token.text)
             else:

@@ -34,7 +34,8 @@ _SPOKEN = {
     "half a kilo": (0.5, 0.5, "kg"), "half a point": (0.5, 0.2, "points"),
     "a pound and a half": (1.5, 0.5, "lb"), "once": (1, 1, "times"), "twice": (2, 1, "times"),
     "thrice": (3, 1, "times"), "a third": (33.3, 6, "%"), "a quarter": (25, 5, "%"),
-    "a fifth": (20, 4, "%"), "two thirds": (66.7, 6, "%"), "a single": (1, 1, None),
+    "a fifth": (20, 4, "%"), "a tenth": (10, 2, "%"), "three quarters": (75, 5, "%"),
+    "two thirds": (66.7, 6, "%"), "a single": (1, 1, None),
 }  # fmt: skip
 _SPOKEN_PATTERN = re.compile(
     rf"(?:{'|'.join(_SPOKEN)})\b(?! (?:straight|consecutive|day|night|week|time|session))"

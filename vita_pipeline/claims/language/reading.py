@@ -6,8 +6,10 @@ from itertools import takewhile
 
 from vita_pipeline.claims.language.borrowing import Setting, family_of, take_over
 from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.commentary import mark_commentary
 from vita_pipeline.claims.language.doubts import raise_doubts
 from vita_pipeline.claims.language.joining import join
+from vita_pipeline.claims.language.moods import with_moods
 from vita_pipeline.claims.language.openings import without_opening
 from vita_pipeline.claims.language.paraphrases import in_plain_words
 from vita_pipeline.claims.language.parsing import parse
@@ -57,8 +59,9 @@ class Reader:
 
     def clauses(self, text: str, setting: Setting, last: Clause | None = None) -> list[Clause]:
         """`last` ended the sentence before, if that is near enough to be referred to."""
-        segments = find_segments(without_opening(self.tokens(in_plain_words(text))))
+        segments = with_moods(find_segments(without_opening(self.tokens(in_plain_words(text)))))
         clauses = [parse(each) for each in segments]
+        mark_commentary(clauses)
         before, host = None, None
         for segment, clause, previous in zip(segments, clauses, [None, *clauses], strict=False):
             take_over(clause, before if segment.is_aside else host, last, setting)
@@ -67,7 +70,7 @@ class Reader:
                 and segment.opener.has("since", "after", "before", "until")
                 and segment.mood == "claim"
             ):
-                before.is_unsure |= before.is_change and before.other.is_empty
+                before.is_start_open |= before.is_change and before.other.is_empty
             if previous and len(previous.tokens) > 1 and previous.tokens[-1].has("not"):
                 clause.unread.append(previous.tokens[-1].text)  # it may deny this clause
             if segment.opener.text == "or" and before and not before.is_negated:
@@ -97,6 +100,10 @@ class Reader:
             )
             if lender := next(fronted, None):
                 clause.during = lender.during
+                continue
+            since = (e for e in clauses[:at] if e.tokens[0].has("since") and e.other.order)
+            if clause.is_change and clause.other.is_empty and (lender := next(since, None)):
+                clause.other.order = lender.other.order
                 continue
             timed = [each for each in clauses[:at] if each.main.when and each.mood == "claim"]
             later = [each for each in clauses[at + 1 :] if each.main.when and each.has_own_subject]

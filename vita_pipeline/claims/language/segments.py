@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Literal
 
 from vita_pipeline.claims.language.echoes import echo
@@ -20,11 +19,10 @@ STATUSES = ("normal", "high", "low", "abnormal", "graded")
 COMPARATIVES = ("more", "less", "faster", "slower", "above", "below")
 FINITE = ("present", "past", "perfect", "third")
 OWN_PASTS = ("hit", "cut", "set", "put", "have")
-_PREDICATES = (
+PREDICATES = (
     "amount", "same", "steady", "within", "outside", "hold", "missed", *CHANGES, *COMPARATIVES,
     *STATUSES, *STATES,
 )  # fmt: skip
-_WATCHED = ("the", "your", "out", "that", "how", "for")
 _BREAK = tagged(",", "break")
 
 
@@ -46,16 +44,13 @@ class Segment:
     @property
     def is_fragment(self) -> bool:
         """It only names a subject, a time or a source."""
-        is_said = self.has(*_PREDICATES, *FINITE, "advice", "unknown", "opinion", "unsettled")
+        is_said = self.has(*PREDICATES, *FINITE, "advice", "unknown", "opinion", "unsettled")
         is_in_range = self.has("in") and self.has("range", "band")
         return not is_said and not is_in_range and not self.first.has("order")
 
 
 def find_segments(tokens: Sequence[Token]) -> list[Segment]:
-    segments = _gathered([each for each in _parted(tokens) if each.tokens])
-    for before, segment in zip([None, *segments], segments, strict=False):
-        segment.mood = _mood(segment, before)
-    return [part for each in segments for part in _with_facts_in_advice(each)]
+    return _gathered([each for each in _parted(tokens) if each.tokens])
 
 
 def _parted(tokens: Sequence[Token]) -> Iterator[Segment]:
@@ -86,6 +81,8 @@ def _parts(at: Place) -> bool:
         return at[1].text in ("you", "you've", "you're", "i") or (
             at[1].has("personal", "pronoun") and follows.has(*FINITE) and not follows.has("event")
         )
+    if token.text == "through" and at[-1].has("up", "down"):
+        return False
     if token.has("after", "before", "until"):
         return at[1] is not NOTHING and not at[1].has("comma", "close", "stop", "joint")
     if token.text == "with" and at[1].has("source"):
@@ -196,7 +193,8 @@ def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
         return True
     if segment.is_fragment and segment.has("estimate", "volume") and after.first.has("amount"):
         return True
-    if segment.is_fragment:
+    is_stretch = len(segment.tokens) < 4 and segment.first.when is not None
+    if segment.is_fragment or (is_stretch and not before and segment.tokens[-1].has("event")):
         return not (before and segment.has(*EXTREMES) and not after.opener.has("colon"))
     is_amount = all(e.has("amount", "at", "filler", "when", "on") for e in segment.tokens)
     is_its_value = segment.first.has("at") or not after.has("amount")
@@ -204,70 +202,3 @@ def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
         return True
     is_label = after.opener.has("colon") and after.first.has("amount") and not after.has("subject")
     return is_label and not segment.has("amount", *CHANGES, *COMPARATIVES, *STATUSES, "unknown")
-
-
-def _mood(segment: Segment, before: Segment | None) -> Mood:
-    tokens = segment.tokens
-    said = tokens[max((n for n, each in enumerate(tokens) if each.has("break")), default=-1) + 1 :]
-    words = [e for e in said if e.has("order") or not e.has("filler", "now", "when", "on", "for")]
-    first, second = (*words, NOTHING, NOTHING)[:2]
-    is_told = segment.has("present", "past", "perfect")
-    is_condition = segment.opener.text == "when" and not segment.has("past", "perfect", "when")
-    is_warning = [e.text for e in said[:1]] == ["watch"] and Place(said, 0)[1].text in _WATCHED
-    if segment.has("advice") or is_condition or is_warning:
-        return "advice"
-    if segment.has("goal") and not segment.has(*COMPARATIVES, "past", "versus"):
-        return "advice"
-    if (
-        first.text.endswith("ing")
-        and first.has("verb")
-        and before is None
-        and second.has("personal", "amount")
-    ):
-        return "advice"
-    if segment.opener.text == "so" and not segment.has("subject", *_PREDICATES, *EXTREMES):
-        return "advice"
-    if segment.opener.has("before") and segment.has("third", "present"):
-        return "advice"
-    is_noun = second.has("of", "present", "past", "perfect", "third", "break") or not second.tags
-    is_noun |= any(
-        (a.text == "the" or a.text.endswith("'s")) and b is first for a, b in pairwise(said)
-    )
-    if first.has("order") and not is_noun and not (first.has("filler") and is_told):
-        is_named = any(each.subject for each in tokens[: len(tokens) - len(said)])
-        is_elided = (
-            is_named or _is_dated_back(segment) or (before is not None and before.mood == "claim")
-        ) and first.text in OWN_PASTS
-        if not is_elided and not (first.text == "load" and second.has("in", "amount")):
-            return "advice"
-    is_doing = first.subject is not None and first.subject.family in ("lift", "sport")
-    if is_doing and second.has("amount") and not is_told and not first.text.endswith(("s", "ing")):
-        return "order"
-    if before is None or before.mood == "claim" or segment.opener.has("since", "as", "stop"):
-        return "claim"
-    is_fresh = is_told and segment.has("personal", "subject") and not segment.opener.has("until")
-    is_fresh |= segment.opener.has("reason") and segment.opener.text not in ("so", "which")
-    is_fresh |= segment.opener.has("after") and segment.has("subject", "amount", "when", *FINITE)
-    return "claim" if is_fresh and segment.opener.text not in ("when", "so") else before.mood
-
-
-def _is_dated_back(segment: Segment) -> bool:
-    """`Hit 80 kg last time` is no order."""
-    is_back = any(e.text.startswith(("last ", "yesterday")) for e in segment.tokens)
-    return is_back and not segment.has("than", "versus", "as", "from", "same")
-
-
-def _with_facts_in_advice(segment: Segment) -> Iterator[Segment]:
-    """`Ask your doctor about your LDL of 130` says what the LDL is."""
-    yield segment
-    if segment.mood == "claim" or segment.has("goal"):
-        return
-    for at in range(len(segment.tokens)):
-        place = Place(segment.tokens, at)
-        if (
-            place[0].text == "your"
-            and place[1].subject
-            and place[2].has("of")
-            and place[3].quantity
-        ):
-            yield Segment(tagged("", "reason"), [place[n] for n in range(4 + place[4].has("when"))])

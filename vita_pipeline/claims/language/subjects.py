@@ -68,6 +68,7 @@ def likely_subject(clause: Clause) -> Named | None:
     is_weighed = re.search(r"\b(?:scale|weigh-in)\b", words) and clause.asserts
     is_weighed = is_weighed or (re.search(r"(?:light|heavi)er\b", words) and clause.has("when"))
     is_moved = clause.delta and dimensions == {"mass"} and clause.has("up", "down")
+    is_weighed = is_weighed or (dimensions == {"mass"} and clause.main.statistic == "mean")
     if is_weighed or (is_moved and clause.has("when")):
         return Named(("daily:weight_kg",))
     return None

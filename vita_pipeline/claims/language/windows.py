@@ -41,6 +41,7 @@ def _calendar(found: re.Match[str], today: date) -> When:
     if found["which"] == "this past":
         return _rolling(days, length, today)
     others = [ending(days, today, "loose")] * (back == 0 and length == "week")
+    others *= "so far" not in found.string and found["which"] != "date"
     if length == "week":
         span = Span(monday, monday + 6 * DAY).shifted(-7 * back)
         others += [ending(7, today - DAY * n, "loose") for n in (0, 7)] * (back == 1)

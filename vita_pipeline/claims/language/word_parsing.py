@@ -184,6 +184,7 @@ class WordParser:
             self._pivot()
         elif (
             token.has("on")
+            and not after.has("every", "per_session")
             and self.side is clause.main
             and at[at.past("amount", "per_day", "per_week", start=-1, step=-1)].text
             in ("up", "down")
@@ -206,7 +207,8 @@ class WordParser:
             if token.has("to") or not clause.other.subject:
                 self.side = clause.main
         elif token.has("until", "before", "between") and at[1].tags:
-            clause.unread.append(token.text)
+            is_sequel = token.has("before") and not at.at and at[1].has("verb") and self.is_moving
+            clause.unread += [token.text] * (not is_sequel)
         elif token.has("before"):
             self.side.order = "previous" if self.side is clause.other else self.side.order
         else:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Person, load_settings
+from vita_pipeline.journal.profile import salvage_profile
 from vita_pipeline.store.generations import connect, current_generation
 
 if TYPE_CHECKING:
@@ -28,6 +29,10 @@ class Record:
     @cached_property
     def person(self) -> Person:
         return load_settings(self.home).person
+
+    @cached_property
+    def sex(self) -> str | None:
+        return salvage_profile(self.home)[0].sex
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         return self._connection.execute(sql, parameters).fetchall() if self._connection else []

@@ -143,6 +143,10 @@ def lift_series(record: Record, exercise: str, aspect: str) -> Series | None:
     if aspect == "estimate":
         best = (lift.strongest(day) for day in lift.days)
         points = [Point(each.date, lift.estimate(each) or 0) for each in best if each]
+    elif aspect == "epley":
+        points = [
+            Point(day, max(e.kg * (1 + e.reps / 30) for e in own)) for day, own in sets.items()
+        ]
     elif aspect == "volume":
         points = [Point(day, sum(e.kg * e.reps for e in own)) for day, own in sets.items()]
     elif aspect == "load" and any(each.kg for each in lift.efforts):

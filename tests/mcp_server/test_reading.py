@@ -80,7 +80,8 @@ def test_a_refused_read_is_an_error_that_says_why(client, arguments, said):
 
 
 def test_every_read_says_what_it_rests_on():
-    assert ENTRIES.keys() == {*resting.OF_FILES, *resting.OF_THE_RECORD, "view", "brief", "sql"}
+    apart = {"view", "brief", "goal", "goals", "sql"}
+    assert ENTRIES.keys() == {*resting.OF_FILES, *resting.OF_THE_RECORD, *apart}
 
 
 def test_old_data_is_stale_in_the_text_that_the_model_gets(client, monkeypatch):

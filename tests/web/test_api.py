@@ -8,6 +8,7 @@ from tests.support.asked import NOW, TODAY, copy_of, make_record
 from tests.support.gate import connect
 from vita_pipeline.coach.briefs import archive
 from vita_pipeline.home import Home
+from vita_pipeline.journal.goals import add_goal
 from vita_pipeline.ledger.connection import ledger_position
 from vita_pipeline.reads import serving
 from vita_pipeline.reads.catalogue import ENTRIES
@@ -171,6 +172,12 @@ def test_earlier_days_no_data_and_queries_are_never_ok(api):
     assert api.age("reads/metric?name=spo2_pct") == ("UNKNOWN", None)
     answer = api("reads/sql", params={"query": "SELECT count(*) AS n FROM activities"})
     assert (answer["state"], answer["rows"]) == ("UNKNOWN", [{"n": 6}])
+
+
+def test_goals_are_stale_until_a_new_ones_data_has_been_looked_at(api):
+    assert api("reads/goals")["state"] == "ok"
+    add_goal(api.home, "Walk", start=TODAY, times=3, per="week")
+    assert api("reads/goals")["state"] == "STALE"
 
 
 def test_the_persons_own_limit_counts(api, go_to):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from typing import cast
 
 from vita_pipeline.claims.manifest import Read
 from vita_pipeline.home import Home, VitaError, clock
@@ -15,7 +16,7 @@ from vita_pipeline.reads.context import Context
 from vita_pipeline.store.build import is_record_current
 from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.planning.week import is_plan_due
-from vita_pipeline.views.facts import EXPECTED_DAYS, Newest
+from vita_pipeline.views.facts import EXPECTED_DAYS, Kind, Newest
 from vita_pipeline.views.freshness import State, View, check_views, describe_overdue
 from vita_pipeline.views.registry import load_registry
 from vita_pipeline.views.stamps import SourceAge
@@ -23,6 +24,7 @@ from vita_pipeline.views.stamps import SourceAge
 _NO_DATA = "it has no data"
 _BEHIND = "the home has changed since the record was built; `vita update-trends` catches up"
 _PLAN_BEHIND = "the day, the record or a decision has changed since `vita plan` last ran"
+_GOALS_BEHIND = "the goals or their data have changed since `vita update-trends` last ran"
 _NOT_KNOWN = "VITA cannot tell how old these rows are; select their dates to see"
 
 
@@ -99,9 +101,10 @@ def _of_read(context: Context, read: Read) -> Freshness:
     if read.name == "brief":
         day = resting.day_named(read) if read.quoted else None
         return of_brief(context, day, None) if day else Freshness(reasons=[_NO_DATA])
+    if read.name in ("goal", "goals"):
+        return _of_goals(context)
     if rest := resting.OF_FILES.get(read.name):
-        is_measured = read.name in ("goal", "goals")
-        return _judged(context, rest(context, read), _now(), _lag(home) if is_measured else [])
+        return _judged(context, rest(context, read), _now(), [])
     if rest := resting.OF_THE_RECORD.get(read.name):
         lag = _lag(home)
         if read.name == "plan" and ledger_position(home) and is_plan_due(home, context.today):
@@ -111,6 +114,14 @@ def _of_read(context: Context, read: Read) -> Freshness:
     if read.name == "sql":
         return Freshness(built_at=_built_at(home), reasons=[_NOT_KNOWN, *_lag(home)])
     return Freshness(built_at=_now(), reasons=["it is as its source gave it, of an age not known"])
+
+
+def _of_goals(context: Context) -> Freshness:
+    """Their view has found out what measures them, unless they have changed since."""
+    view = check_views(context.home).get("goal-progress")
+    ages = view.stamp.sources if view and view.stamp else []
+    newest = [Newest(cast("Kind", each.kind), each.source, each.newest) for each in ages]
+    return _judged(context, newest, _now(), [_GOALS_BEHIND] * bool(view and view.changed))
 
 
 def _judged(

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import date
 from functools import partial
-from typing import cast
 
 from vita_pipeline.claims.manifest import Read
 from vita_pipeline.journal.checkins import load_checkins
@@ -17,8 +16,6 @@ from vita_pipeline.trends.indices.definitions import INDICES
 from vita_pipeline.trends.series import BODY, Series
 from vita_pipeline.views.builders import resting_on
 from vita_pipeline.views.facts import Kind, Newest
-from vita_pipeline.views.registry import load_registry
-from vita_pipeline.views.stamps import load_view
 
 Rest = Callable[[Context, Read], list[Newest]]
 _DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")
@@ -131,14 +128,6 @@ def _checkins(context: Context, read: Read) -> list[Newest]:
     return _newest("checkins", "check-ins", (day for day in days if day <= last))
 
 
-def _goals(context: Context, _: Read) -> list[Newest]:
-    """The view on goals has found out what measures them."""
-    view = load_registry(context.home).views.get("goal-progress")
-    stamp = load_view(context.home.root / view.path)[0] if view else None
-    ages = stamp.sources if stamp else []
-    return [Newest(cast("Kind", each.kind), each.source, each.newest) for each in ages]
-
-
 def _of_rows(kind: Kind, _: Context, read: Read) -> list[Newest]:
     """The rows are newest first."""
     for row in read.rows:
@@ -188,7 +177,6 @@ _OF_THE_RECORD: dict[str, Rest] = {
 }
 _OF_FILES: dict[str, Rest] = {
     "checkins": _checkins,
-    "goals, goal": _goals,
     "session_notes, programme, board, decisions, decision, commitments, profile, observations, "
     "food, views, training_log, replies, providers, log, bibliography, citation": _as_it_stands,
 }

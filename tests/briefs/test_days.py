@@ -39,7 +39,9 @@ def test_a_bad_night_leads_and_eases_the_day(home, at):
     fill(home, nights(0, 0, hrv=35, resting=63, hours=5))
     lead = text_of(home).split("\n\n")[1]
     assert lead.startswith("What changed\n- Readiness is low today, because")
-    assert "down from 245 lb" in text_of(home)
+    text = text_of(home)
+    assert "at 220 lb; down from 245 lb.\n" in text
+    assert "[unchecked]" not in text
 
 
 def test_data_that_arrives_later_is_an_update_and_the_brief_stays(home, at):

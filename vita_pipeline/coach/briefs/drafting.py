@@ -11,6 +11,8 @@ from vita_pipeline.coach.prose.checking import Grounds, faults
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Mode, load_settings
 
+RULES_READ = "brief_by_the_rules"
+
 
 class Draft(BaseModel):
     mode: Mode = "rules"
@@ -24,7 +26,7 @@ class Draft(BaseModel):
 
 def rules_read(evidence: Evidence) -> Read:
     lines = [line for item in evidence.items for line in item.lines]
-    return Read(name="brief_by_the_rules", by="default", statements=lines)
+    return Read(name=RULES_READ, by="default", statements=lines)
 
 
 def draft(home: Home, evidence: Evidence) -> Draft:

@@ -8,7 +8,7 @@ from vita_pipeline.coach.briefs.model import Item, Section
 from vita_pipeline.trends.markdown import escape
 
 _COMMAND = re.compile(r"\\`(vita [a-z -]+)\\`")  # once it has been escaped
-_TITLES: dict[Section, str] = {
+TITLES: dict[Section, str] = {
     "critical": "",
     "retracted": "Correction",
     "alerts": "Needs you",
@@ -31,7 +31,7 @@ def is_left_to_model(item: Item) -> bool:
 
 
 def in_order(items: Sequence[Item]) -> list[Item]:
-    places = list(_TITLES)
+    places = list(TITLES)
     return sorted((e for e in items if e.lines), key=lambda each: places.index(each.section))
 
 
@@ -50,7 +50,7 @@ def _render(title: str, items: Sequence[Item], write: Callable[[str, int], str])
     blocks = [write(title, 1)]
     for section, own in groupby(in_order(items), key=lambda each: each.section):
         heading, lines = (
-            _TITLES[section],
+            TITLES[section],
             [write(" ".join(e.split()), 0) for item in own for e in item.lines],
         )
         if heading and section != "coach":

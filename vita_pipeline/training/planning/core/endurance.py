@@ -146,7 +146,7 @@ def _grown(
         why.evidence.append(
             f"Longest of late: {longest.date}, {duration(longest.duration_s or 0)}."
         )
-        why.reasons.append(f"It grows with what you have done, up to {session.grow_to} minutes.")
+        why.reasons.append(f"It will grow with what you do, to {session.grow_to} minutes at most.")
     return grown
 
 

@@ -33,8 +33,8 @@ def draft_strength(
         why.reasons.append(f"{week} of the block “{block[0].name}”.")
     if situation.readiness and verdict in ("reduced", "low") and not deload:
         grounds["readiness"] = verdict
-        how = "about 10% lighter, with fewer sets" if verdict == "low" else "no more than last time"
-        why.reasons.append(f"Readiness is {verdict} today. So the session is {how}.")
+        how = "about 10% less, with fewer sets" if verdict == "low" else "no more than last time"
+        why.reasons.append(f"Readiness is {verdict} today, so lift {how}.")
         why.evidence.append(situation.readiness.sentence)
     is_eased = verdict == "low" and not deload
     lifts, warm, clauses = list[Lift](), set[str](), list[str]()

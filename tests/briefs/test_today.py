@@ -34,10 +34,12 @@ def carry_out(home):
     assert {each.decision.state for each in drain(home)} == {"applied"}
 
 
-def run(offset):
+def run(offset, **fields):
     start = datetime.combine(day(offset), time(5))
     return Records(
-        "Run", "garmin", activities=[Activity("garmin", str(offset), start, start, "running", 1800)]
+        "Run",
+        "garmin",
+        activities=[Activity("garmin", str(offset), start, start, "running", 1800, **fields)],
     )
 
 
@@ -127,3 +129,13 @@ def test_the_deload_clock_is_told_once_and_only_to_someone_who_lifts(
     assert ("deload" in brief(home)) == is_told
     at(offset + 1)
     assert "deload" not in brief(home)
+
+
+def test_a_run_without_a_pulse_is_judged_by_its_length(home, at):
+    start_lifter(home, *(run(offset, max_hr_bpm=185) for offset in (-9, -6, -3)))
+    (home.training / "programme.toml").write_text(PROGRAMME + RUN.format("tue"))
+    plan_week(home, day(0))
+    carry_out(home)
+    at(2)
+    fill(home, run(1))
+    assert "Jog yesterday: 30 min: as long as planned." in brief(home)

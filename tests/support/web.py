@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from html import unescape
 
 import uvicorn
+from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 from vita_pipeline.web.address import Address
-from vita_pipeline.web.app import create_app
+from vita_pipeline.web.app import _PAGES, create_app
 from vita_pipeline.web.site import Site
 
 NOW = "2026-07-20T08:00:00Z"  # a Monday
@@ -34,6 +35,16 @@ class Client(TestClient):
     def settle(self):
         while self.site.chores.doing:
             time.sleep(0.05)
+
+
+def routes(method):
+    """Of every page, so that a new one cannot be forgotten."""
+    app = FastAPI()
+    for page in _PAGES:
+        app.include_router(page.router)
+    found = [path for path, methods in app.openapi()["paths"].items() if method.lower() in methods]
+    assert len(found) > 10
+    return found
 
 
 def words_of(response):

@@ -11,6 +11,7 @@ import typer
 
 from vita_pipeline.cli.output import Options, note, print_json, print_table, say
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.provider.status import KEY_STEPS
 
 ProviderName = Literal["garmin", "garminconnect", "hevy", "wger", "fit", "simulator"]
 
@@ -22,14 +23,6 @@ _OFFERS = {
     "wger": "Nothing; it takes strength workouts",
     "fit": "Nothing; a Garmin watch on USB takes workouts as files",
     "simulator": "Invented data, for trying VITA",
-}
-_STEPS = {
-    "garmin": "Make a key at https://connect.garmin.com/app/settings/personalApiToken. "
-    "Garmin shows it only once.",
-    "hevy": "Make a key at https://hevy.com/settings?developer. It needs Hevy Pro.",
-    "wger": "Make a token on your wger's page /user/api-key.",
-    "garminconnect": "This signs in as Garmin's app does, which Garmin does not support and may "
-    "block.\nVITA keeps the tokens and not your password, and never signs in by itself.",
 }
 _ADDRESSES = {
     "wger": ("The address of your wger", "https://wger.de"),
@@ -177,12 +170,12 @@ def _sign_in(home: Home, provider: str, expires: str | None, address: str | None
         elif not _has_terminal():
             given = SignIn(key=_piped_key(provider))
         elif provider == "garminconnect":
-            note(_STEPS[provider])
+            note(KEY_STEPS[provider])
             email = _ask("E-mail address").strip()
             given = SignIn(email=email, password=_ask("Password", hide=True))
             note("Signing in. This can take a minute.")
         else:
-            note(_STEPS[provider])
+            note(KEY_STEPS[provider])
             given = SignIn(key=_ask("Paste the key (it is not shown)", hide=True))
             if provider == "garmin" and not expires:
                 expires_on = _ask_expiry(today)
@@ -250,7 +243,7 @@ def _piped_key(provider: str) -> str:
     if lines := decode_text(content).strip().splitlines():
         return lines[0]  # a password manager puts its notes below
     raise VitaError(
-        f"No key came on standard input. {_STEPS[provider]} Then run `vita connect {provider}` "
+        f"No key came on standard input. {KEY_STEPS[provider]} Then run `vita connect {provider}` "
         f"in a terminal, or `vita connect {provider} < FILE`."
     )
 

@@ -21,6 +21,7 @@ from vita_pipeline.demo.loop import (
 from vita_pipeline.demo.reports import lab_reports
 from vita_pipeline.demo.story import write_journal
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.editing import set_settings
 from vita_pipeline.home.files import read_cache, write_atomically
 from vita_pipeline.home.hashes import sha256_of, visible_files
 from vita_pipeline.home.settings import load_settings
@@ -40,8 +41,8 @@ def make_demo_home(home: Home, *, years: int) -> None:
     earlier = _earlier_files(home)
     has_settings = home.settings_file.exists()
     init_home(home)
-    if not has_settings:
-        _show_pounds(home)
+    if not has_settings:  # his plates and his scans are in pounds
+        set_settings(home, {"person": {"weight_unit": "lb"}})
     zone = load_settings(home).zone()
     now = local_now(zone)
     targets = _files(home, years, zone, now)
@@ -63,15 +64,6 @@ def make_demo_home(home: Home, *, years: int) -> None:
         hrv_ms=round(physique.usual_hrv_ms(today)),
         weight_kg=round(physique.body(today).total_kg, 1),
     )
-
-
-def _show_pounds(home: Home) -> None:
-    """His plates and his scans are in pounds."""
-    import tomlkit
-
-    settings = tomlkit.parse(home.settings_file.read_text("utf-8"))
-    settings.setdefault("person", {})["weight_unit"] = "lb"
-    write_atomically(home.settings_file, tomlkit.dumps(settings))
 
 
 def _files(home: Home, years: int, zone: ZoneInfo, now: datetime) -> dict[Path, bytes]:

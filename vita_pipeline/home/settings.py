@@ -35,6 +35,7 @@ class Person(_Section):
     timezone: Annotated[str, AfterValidator(check_timezone)] | None = None
     weight_unit: Literal["kg", "lb"] = "kg"  # for what is shown; the record is in kg
     distance_unit: Literal["km", "mi"] = "km"
+    lab_units: Literal["us", "si"] = "us"  # in the web app and what is shared; the record is in US
     sleep_need_hours: float = Field(default=7.5, ge=4, le=12)
 
 

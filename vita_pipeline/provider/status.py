@@ -19,6 +19,14 @@ TITLES = {
     "fit": "the watch",
     "simulator": "the simulator",
 }
+KEY_STEPS = {
+    "garmin": "Make a key at https://connect.garmin.com/app/settings/personalApiToken. "
+    "Garmin shows it only once.",
+    "hevy": "Make a key at https://hevy.com/settings?developer. It needs Hevy Pro.",
+    "wger": "Make a token on your wger's page /user/api-key.",
+    "garminconnect": "This signs in as Garmin's app does, which Garmin does not support and may "
+    "block.\nVITA keeps the tokens and not your password, and never signs in by itself.",
+}
 NEVER_SYNCED = ("wger", "fit")  # they only take workouts
 _DAYS_OF_NOTICE = 7  # Our choice: the shortest of Garmin's keys lasts 30.
 _DAYS_OF_PATIENCE = 2  # Our choice: a shorter outage mends itself.

@@ -37,7 +37,7 @@ def _describe(error: Exception) -> tuple[int, str, Mapping[str, str] | None]:
             error.headers,
         )
     if isinstance(error, RequestValidationError):
-        faults = (f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+        faults = (f"{each['loc'][:2][-1]}: {each['msg']}." for each in error.errors())
         return 422, " ".join(faults), None
     return 409 if isinstance(error, VitaError) else 500, explain(error), None
 

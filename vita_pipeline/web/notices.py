@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from datetime import date
 from typing import Literal, NamedTuple
 
 Kind = Literal["done", "note", "refused"]
@@ -11,6 +12,16 @@ _MOST = 50
 class Notice(NamedTuple):
     text: str
     kind: Kind
+
+
+class Exchange(NamedTuple):
+    """The last reply and its answer, which Today shows for the rest of the day."""
+
+    on: date
+    words: str
+    answer: str
+    alarm: str | None
+    decisions: tuple[str, ...]
 
 
 class Notices:

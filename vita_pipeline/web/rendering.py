@@ -17,6 +17,7 @@ from vita_pipeline.home.fingerprints import fingerprint
 STATIC = Path(__file__).parent / "static"
 
 _CODE = re.compile(r"`([^`\n]+)`")
+_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 _PAGES = {
     "vita board": ("/board", "the board"),
     "vita sweep": ("/board", "the board"),
@@ -31,8 +32,17 @@ def render(template: str, **values: Any) -> str:
 def words(text: str) -> Markup:
     """VITA's messages name commands. Those that have a page here become a link to it."""
     parts = _CODE.split(text)
-    shown = [_command(part) if at % 2 else escape(part) for at, part in enumerate(parts)]
+    shown = [_command(part) if at % 2 else _with_whole_dates(part) for at, part in enumerate(parts)]
     return Markup("").join(shown)
+
+
+def _with_whole_dates(text: str) -> Markup:
+    return Markup(_DATE.sub(r'<span class="whole">\g<0></span>', str(escape(text))))
+
+
+def plain(text: str) -> str:
+    """For where no link can stand: without the commands in brackets that a page makes needless."""
+    return re.sub(r" \(`(vita [a-z]+)`\)", lambda m: "" if m[1] in _PAGES else m[0], text)
 
 
 def _command(command: str) -> Markup:
@@ -93,7 +103,13 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters |= {"words": words, "markdown": markdown, "day": day, "ago": ago}
+    templates.filters |= {
+        "words": words,
+        "plain": plain,
+        "markdown": markdown,
+        "day": day,
+        "ago": ago,
+    }
     templates.filters["segment"] = lambda text: quote(str(text), safe="", errors="replace")
     templates.globals["static"] = static
     return templates

@@ -14,9 +14,10 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Resp
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.home.settings import Settings, load_settings
+from vita_pipeline.lineage.morning import has_anything
 from vita_pipeline.web.chores import Chores
 from vita_pipeline.web.keeping import Keeper, version_of
-from vita_pipeline.web.notices import Kind, Notice, Notices
+from vita_pipeline.web.notices import Exchange, Kind, Notice, Notices
 from vita_pipeline.web.rendering import render
 
 T = TypeVar("T")
@@ -35,6 +36,8 @@ class Site:
         self.chores = Chores(self.home)
         self.keeper = Keeper(self.home)
         self.notices = Notices()
+        self.exchange: Exchange | None = None
+        self.tends_at = 0.0  # on the monotonic clock
 
     @property
     def needs_sign_in(self) -> bool:
@@ -76,6 +79,11 @@ class _Visit:
     def kept(self, key: Hashable, work_out: Callable[[], T]) -> T:
         """Worked out again when the record, the day or a file of the person's has changed."""
         return self.site.keeper.kept((self.version, self.today), key, work_out)
+
+    def refresh(self) -> None:
+        """Bring the record and the views up to date with a change, unless the home has no data."""
+        if has_anything(self.home):
+            self.site.chores.start("update-trends")
 
     def page(self, template: str, *, status: int = 200, **values: Any) -> HTMLResponse:
         notice = self.site.notices.take(self.request.query_params.get("said"))

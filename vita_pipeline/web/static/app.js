@@ -20,6 +20,23 @@ function notice(text, kind) {
   return box;
 }
 
+// What was typed into one form outlasts the sending of another.
+const fieldsOf = (form) => [...form.querySelectorAll("textarea, select, input:not([type=hidden], [type=password], [type=file])")];
+const nameOf = (form) => `${location.pathname} ${form.getAttribute("action")} ${form.closest("[id]").id} ${fieldsOf(form).length}`;
+function setAside(sent) {
+  const others = [...main.querySelectorAll("form[data-typed][data-draft]")].filter((form) => form !== sent);
+  const drafts = others.map((form) => [nameOf(form), fieldsOf(form).map(({ value, checked }) => ({ value, checked }))]);
+  if (drafts.length) sessionStorage.setItem("drafts", JSON.stringify(drafts));
+}
+const drafts = new Map(JSON.parse(sessionStorage.getItem("drafts")));
+sessionStorage.removeItem("drafts");
+for (const form of main.querySelectorAll("form[data-draft]")) {
+  const draft = drafts.get(nameOf(form));
+  if (!draft) continue;
+  fieldsOf(form).forEach((field, at) => Object.assign(field, draft[at]));
+  form.setAttribute("data-typed", "");
+}
+
 function go(address) {
   const next = new URL(address, location);
   if (next.pathname + next.search !== location.pathname + location.search) return location.assign(next);
@@ -46,7 +63,10 @@ document.addEventListener("submit", async (event) => {
   const answer = await fetch(action, { method: "POST", body, headers: { "X-Requested-With": "vita" } })
     .then((response) => response.json())
     .catch(() => ({ error: GONE }));
-  if (answer.go) return go(answer.go);
+  if (answer.go) {
+    setAside(form);
+    return go(answer.go);
+  }
   form.removeAttribute("aria-busy");
   const refusal = form.appendChild(notice(answer.error, "refused"));
   refusal.setAttribute("role", "alert");

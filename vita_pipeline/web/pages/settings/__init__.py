@@ -1,5 +1,5 @@
-"""settings."""
+"""Setting up: profile, units, time zone, sources and the model's switch."""
 
-from fastapi import APIRouter
+from vita_pipeline.web.pages.settings.routes import router
 
-router = APIRouter()
+__all__ = ["router"]

@@ -1,5 +1,0 @@
-"""today."""
-
-from fastapi import APIRouter
-
-router = APIRouter()

@@ -188,14 +188,8 @@ def _confirm(context: typer.Context, home: Home, meal: "Meal", opening: str) -> 
 
 
 def _note_unread(meal: "Meal", given: dict[str, Any]) -> None:
-    energy, macros = typed.names_amounts(meal.words)
-    has_macros = any(key.endswith("_g") for key in given)
-    if (energy and "kcal" not in given) or (macros and not has_macros):
-        taken = "Only the energy was" if typed.amounts_in(meal.words) else "No amounts were"
-        note(
-            f"{taken} taken from your words, which can be read in more than one way. "
-            f"`vita food fix {meal.id}` takes --kcal, --protein, --carbs and --fat."
-        )
+    if unread := typed.describe_unread(meal.words, given):
+        note(f"{unread} `vita food fix {meal.id}` takes --kcal, --protein, --carbs and --fat.")
 
 
 def _amounts(

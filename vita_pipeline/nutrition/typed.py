@@ -1,6 +1,7 @@
 """Amounts of energy and macros, and times of day, as people type them."""
 
 import re
+from collections.abc import Collection
 from datetime import time
 
 KJ_PER_KCAL = 4.184
@@ -84,6 +85,16 @@ def amounts_in(words: str) -> dict[str, float]:
 def names_amounts(words: str) -> tuple[bool, bool]:
     """Whether they seem to give an energy, and a macro."""
     return bool(_ENERGY_IN_WORDS.search(words)), bool(_MACRO_IN_WORDS.search(words))
+
+
+def describe_unread(words: str, given: Collection[str]) -> str | None:
+    """Says so if the words seem to have an amount that is not among those `given`."""
+    energy, macros = names_amounts(words)
+    has_macros = any(key.endswith("_g") for key in given)
+    if (energy and "kcal" not in given) or (macros and not has_macros):
+        taken = "Only the energy was" if amounts_in(words) else "No amounts were"
+        return f"{taken} taken from your words, which can be read in more than one way."
+    return None
 
 
 def _macros(pair: str, text: str) -> dict[str, float] | None:

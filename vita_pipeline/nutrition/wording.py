@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import NamedTuple
 
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.ledger.meals import AMOUNTS, Meal
@@ -90,26 +91,35 @@ def describe_total(day: Day, targets: Targets | None, settings: Settings) -> str
     return f"The day has {', '.join(parts) or nothing}."
 
 
-def describe_doubt(meal: Meal, settings: Settings) -> list[str]:
+class Doubt(NamedTuple):
+    finding: str  # of "it"
+    guess: str  # at the cause, or empty
+    advice: str  # with the command that mends it
+
+
+def find_doubt(meal: Meal, settings: Settings) -> Doubt | None:
     if meal.kcal is None or not disagrees(meal):
-        return []
-    made = macro_kcal(meal)
+        return None
+    made, fix = macro_kcal(meal), f"vita food fix {meal.id}"
+    macros = "its macros" if has_all_macros(meal) else "the macros that it gives already"
+    finding = (
+        f"has {show_energy(meal.kcal, settings)}, but {macros} make {show_energy(made, settings)}."
+    )
     ratio = meal.kcal / made if made else 0
     if abs(ratio / KJ_PER_KCAL - 1) < 0.12:
-        advice = f"If that was kJ: `vita food fix {meal.id} --kj {meal.kcal:g}`."
-    elif abs(ratio * KJ_PER_KCAL - 1) < 0.12:
+        return Doubt(finding, "Was that kJ?", f"If that was kJ: `{fix} --kj {meal.kcal:g}`.")
+    if abs(ratio * KJ_PER_KCAL - 1) < 0.12:
         typed = whole(meal.kcal * KJ_PER_KCAL)
-        advice = f"If {typed} was kcal: `vita food fix {meal.id} --kcal {typed}`."
-    elif meal.kcal < made - KCAL_PER_G["carbs_g"] * (meal.carbs_g or 0):
-        advice = f"Mend it with `vita food fix {meal.id}`."  # not even if every carb were fibre
-    else:
-        cause = "Alcohol" if meal.kcal > made else "Much fibre"
-        advice = f"{cause} could explain that; else use `vita food fix {meal.id}`."
-    macros = "its macros" if has_all_macros(meal) else "the macros that it gives already"
-    return [
-        f"Entry {meal.id} has {show_energy(meal.kcal, settings)}, but {macros} make "
-        f"{show_energy(made, settings)}. {advice}"
-    ]
+        return Doubt(finding, f"Was {typed} kcal?", f"If {typed} was kcal: `{fix} --kcal {typed}`.")
+    if meal.kcal < made - KCAL_PER_G["carbs_g"] * (meal.carbs_g or 0):
+        return Doubt(finding, "", f"Mend it with `{fix}`.")  # not even if every carb were fibre
+    guess = f"{'Alcohol' if meal.kcal > made else 'Much fibre'} could explain that"
+    return Doubt(finding, f"{guess}.", f"{guess}; else use `{fix}`.")
+
+
+def describe_doubt(meal: Meal, settings: Settings) -> list[str]:
+    doubt = find_doubt(meal, settings)
+    return [f"Entry {meal.id} {doubt.finding} {doubt.advice}"] if doubt else []
 
 
 def describe_void(meal: Meal) -> str:
@@ -129,17 +139,17 @@ def day_notes(day: Day, settings: Settings) -> list[str]:
 
 def week_notes(days: Sequence[Day], today: date, targets: Targets, settings: Settings) -> list[str]:
     notes = [note for day in days for note in day_notes(day, settings)]
+    return notes + describe_low_days(days, today, targets)
+
+
+def describe_low_days(days: Sequence[Day], today: date, targets: Targets) -> list[str]:
     sums = {day.date: day.sum_of("kcal") for day in days if day.date < today}
     least = _LITTLE * targets.kcal.value if targets.kcal else 0
     low = [
         str(d) for d, s in sums.items() if s.known is not None and not s.lacking and s.known < least
     ]
-    if low:
-        notes.append(
-            f"Under half the energy target: {', '.join(low)}. "
-            "If meals are missing there, the mean is too low."
-        )
-    return notes
+    said = f"Under half the energy target: {', '.join(low)}."
+    return [f"{said} If meals are missing there, the mean is too low."] if low else []
 
 
 def describe_targets(targets: Targets, settings: Settings) -> list[str]:

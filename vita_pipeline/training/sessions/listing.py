@@ -8,10 +8,10 @@ from contextlib import suppress
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import Person
 from vita_pipeline.journal.days import typed_day
-from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.gate.calendar import planned_sessions, puts_of
+from vita_pipeline.training.gate.looking import look_up
 from vita_pipeline.training.model import Match, Planned
 from vita_pipeline.training.sessions.matching import Matched, load_matched
 from vita_pipeline.training.sessions.notes import AFTERMATH_DAYS
@@ -99,8 +99,7 @@ def find_by_id(home: Home, name: str) -> list[Matched]:
     """By a planned session's id, its decision's or an activity's. Empty if there is none."""
     name = name.strip()
     is_short = re.fullmatch(r"(?i)[^\Waeiou]{5}(-\d+)?", name)
-    decisions = load_decisions(home) if is_short else []
-    named = (each for each in decisions if each.id == name.lower().partition("-")[0])
+    named = look_up(home, [name.lower().partition("-")[0]]) if is_short else []
     if puts := [e for each in named for e in puts_of(each) if name.lower() in (e.id, e.decision)]:
         listed = load_listed(home, min(e.date for e in puts), max(e.date for e in puts))
         by_id = {each.id: each for each in listed}

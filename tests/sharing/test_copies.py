@@ -10,11 +10,10 @@ PLANTED = re.compile(
     r"(?i)zebulon|quixote|hawthorne|marrowby|thistledown|1971|血液|Витамин|\.pdf|\.csv|strong:"
 )
 EVERYTHING = [
-    *VIEWS,
+    *(name for name in VIEWS if name != "hormone-history"),
     *(name for name in TRENDS if name not in ("hormones", "blood-counts", "fitness")),
     *("ldl", "Hawthorne index", "urine color", "egfr", "2026-05-17", "session"),
 ]
-EVERYTHING.remove("hormone-history")
 
 
 @pytest.mark.parametrize("name", EVERYTHING)
@@ -47,6 +46,8 @@ def test_a_trend_keeps_its_facts(planted, vita):
     assert "| Day 366 | 4.2 | mg/L | 0–3 | high |" in shared.out
     assert "Lab changed from one to another." in shared.out
     assert "Still in it: the health facts" in shared.err
+    in_si = vita("share", "ldl", "--units", "si").out
+    assert "| 2025-05-14 | 2.60 | mmol/L | 0–3 | normal |" in in_si
     others = vita("share", "other-labs").out
     assert "| Negative |" in others
     assert "Left out: 3 tests outside the catalogue" in others

@@ -43,7 +43,10 @@ def test_a_result_has_its_code_unit_limit_range_and_flag(bundle):
     below, high = resources(bundle, "High-Sensitivity CRP")
     assert below["code"]["coding"][0]["code"] == "30522-7"
     assert below["valueQuantity"] == {
-        "value": Decimal("0.3"), "comparator": "<", "unit": "mg/L", "code": "mg/L",
+        "value": Decimal("0.3"),
+        "comparator": "<",
+        "unit": "mg/L",
+        "code": "mg/L",
         "system": "http://unitsofmeasure.org",
     }
     assert high["referenceRange"][0]["high"]["value"] == 3

@@ -41,6 +41,10 @@ _MARKERS = "SELECT marker_id FROM results UNION SELECT marker_id FROM other_resu
 _SHORT_NAMES = {"week": "week-summary", "training": "training-status", "now": "current-status"}
 
 
+class NoCopyError(VitaError):
+    """What was named exists, and has nothing that a copy could hold."""
+
+
 class Copy(NamedTuple):
     page: Page
     file_stem: str  # of VITA's own words
@@ -96,7 +100,7 @@ def make_copy(
                 home, name, units or load_settings(home).person.lab_units
             )
     if not blocks:
-        raise VitaError(f"{title} has no data to share yet. Add some with `vita add`.")
+        raise NoCopyError(f"{title} has no data to share yet. Add a report or an export first.")
     page = days.timeless(Page(title, blocks))
     dates = "calendar dates"
     closing = "A copy from VITA, without names, sources or notes."
@@ -139,7 +143,8 @@ def _view(home: Home, name: str, units: System) -> tuple[str, list[Block]]:
     if slug not in VIEWS:
         is_view = name in load_registry(home).views
         cause = "consists of your own words, and has no copy" if is_view else "is no view"
-        raise VitaError(f"{name!r} {cause}. These can be shared: {', '.join(VIEWS)}.")
+        error = NoCopyError if is_view else VitaError
+        raise error(f"{name!r} {cause}. These can be shared: {', '.join(VIEWS)}.")
     settings, (title, build) = load_settings(home), VIEWS[slug]
     return title, build(home, settings.today(), settings.person, units)
 
@@ -148,6 +153,6 @@ def _session(home: Home, name: str) -> tuple[str, list[Block]]:
     found = listing.find_sessions(home, name or None, load_settings(home).today())
     done = [each for each in found if has_card(each.match)]
     if not done:
-        raise VitaError("\n".join(map(listing.why_no_card, found)))
+        raise NoCopyError("\n".join(map(listing.why_no_card, found)))
     cards = zip(done, load_cards(home, done), strict=True)
     return "Session review", [block for each in cards for block in training.card_blocks(*each)]

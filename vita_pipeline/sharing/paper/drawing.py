@@ -68,9 +68,12 @@ def set_charts(sheets: Sheets, charts: Charts, first_day: date | None) -> None:
         for series, caption in zip_longest(charts.series, charts.captions)
         if not (drawing := _lay_out(series, width - _LEFT - _RIGHT, first_day)).is_empty
     ]
+    is_named = bool(charts.captions)  # else it stands under a heading of its own
     for start in range(0, len(drawn), across):
         row = drawn[start : start + across]
-        titles = [measure(_title(each), Style(8.5, True), width) for each, _, _ in row]
+        titles = [
+            measure(_title(each, is_named), Style(8.5, is_named), width) for each, _, _ in row
+        ]
         captions = [measure(caption or "", _TICK, width) for _, _, caption in row]
         top = max(each.height for each in titles) + 5
         bottom = top + _PLOT_HEIGHT + 13
@@ -88,13 +91,13 @@ def set_charts(sheets: Sheets, charts: Charts, first_day: date | None) -> None:
     sheets.y += key.height + 4
 
 
-def _title(series: Shown) -> str:
-    return series.name + f" ({series.unit})" * bool(series.unit)
+def _title(series: Shown, is_named: bool) -> str:
+    return series.name + f" ({series.unit})" * bool(series.unit) if is_named else series.unit
 
 
 def _lay_out(series: Shown, width: float, first_day: date | None) -> Drawing:
     days = axis_of(series)
-    axis = first_day and _CountedDays(days.start, days.end, first_day.toordinal())
+    axis = _CountedDays(days.start, days.end, first_day.toordinal()) if first_day else days
     return lay_out_series(series.recorded, (width, _PLOT_HEIGHT), shown=series, axis=axis)
 
 

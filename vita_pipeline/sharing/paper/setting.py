@@ -1,6 +1,7 @@
 """Set a page's blocks. A heading stays with what follows, and a table repeats its titles."""
 
 import textwrap
+import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ _TONES = {
     "small": Style(7.5, colour=MUTED),
 }
 _CELL, _MARKED, _TITLE = Style(8), Style(8, True, ALERT), Style(7.5, True, MUTED)
+_ONE_AT_A_TIME = threading.Lock()  # MuPDF is not safe in threads
 _GAP, _INDENT = 6, 10
 _LONGEST_CELL, _LONGEST_RUN = 300, 1500  # characters, so that either fits one sheet
 
@@ -35,6 +37,11 @@ class Pdf(NamedTuple):
 
 
 def as_pdf(page: Page, *, footer: str = "") -> Pdf:
+    with _ONE_AT_A_TIME:
+        return _set(page, footer)
+
+
+def _set(page: Page, footer: str) -> Pdf:
     sheets = Sheets()
     _lines(sheets, page.title, Style(18, True, ACCENT), after=3)
     for at, block in enumerate(page.blocks):

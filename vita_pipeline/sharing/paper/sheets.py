@@ -47,7 +47,9 @@ def measure(text: str, style: Style, width: float) -> Text:
         f"line-height: 1.25; color: rgb({red}, {green}, {blue}); text-align: {style.align};"
         f"font-weight: {'bold' if style.is_bold else 'normal'}; overflow-wrap: break-word}}"
     )
-    story = pymupdf.Story(html.escape(_CONTROL.sub(" ", text)), user_css=css)
+    # MuPDF decodes entities twice, unless an element ends the text between the two rounds.
+    markup = html.escape(_CONTROL.sub(" ", text)).replace("&amp;", "&amp;<span></span>")
+    story = pymupdf.Story(markup, user_css=css)
     _, filled = story.place(pymupdf.Rect(0, 0, width, _ENDLESS))
     return Text(story, width, max(filled[3], 0) if text.strip() else 0)
 

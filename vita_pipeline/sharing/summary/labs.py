@@ -11,7 +11,7 @@ from vita_pipeline.trends.critical import is_recent
 from vita_pipeline.trends.series import Point
 from vita_pipeline.trends.variation import describe_variation, judge_change
 
-_CHARTS = 6
+_CHARTS, _LONGEST_RANGE = 6, 45
 # Our choice of what most check-ups follow. They fill the places that flags and changes leave.
 _USUAL = (
     "ldl_cholesterol", "hba1c", "egfr", "apolipoprotein_b", "hs_crp", "hemoglobin", "tsh", "alt",
@@ -21,7 +21,7 @@ _TITLES = ("Test", "Result", "Lab's range", "Flag", "Date", "Source", "Result be
 _WIDTHS = (21, 15, 12, 9, 10.5, 9.5, 26)
 _VARIATION = (
     "Expected variation is how far apart two results fall, 19 times in 20, from measurement error "
-    "and the body's own fluctuation. Of the tests with a recent result and an earlier one, {} "
+    "and the body's own fluctuation. Of the tests repeated in the year to {}, {} "
     "could be judged so and {} could not."
 )
 
@@ -44,13 +44,13 @@ def flagged(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]
     return blocks
 
 
-def has_moved(series: Shown, today: date) -> bool:
-    judgement = judge_change(series.recorded) if is_recent(series.latest.date, today) else None
+def has_moved(series: Shown, last_draw: date) -> bool:
+    judgement = judge_change(series.recorded) if is_recent(series.latest.date, last_draw) else None
     return judgement is not None and judgement.verdict == "exceeds"
 
 
-def changes(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]:
-    compared = [each for each in labs if each.before and is_recent(each.latest.date, today)]
+def changes(labs: Sequence[Shown], last_draw: date, sources: Sources) -> list[Block]:
+    compared = [each for each in labs if each.before and is_recent(each.latest.date, last_draw)]
     if not compared:
         return []
     rows = [
@@ -60,23 +60,23 @@ def changes(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]
             _judgement(each),
         )
         for each in compared
-        if has_moved(each, today)
+        if has_moved(each, last_draw)
     ]
     judged = sum(judge_change(each.recorded) is not None for each in compared)
     table = Table(("Test", "Before", "Latest", "Judgement"), rows, widths=(17, 22, 22, 39))
     return [
         Heading("Changes beyond expected variation"),
         table if rows else Paragraph("None among the tests that could be judged."),
-        Paragraph(_VARIATION.format(judged, len(compared) - judged), "small"),
+        Paragraph(_VARIATION.format(last_draw, judged, len(compared) - judged), "small"),
     ]
 
 
-def charts(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]:
+def charts(labs: Sequence[Shown], last_draw: date, sources: Sources) -> list[Block]:
     def rank(series: Shown) -> tuple[bool, bool, bool, bool, int]:
         usual = _USUAL.index(series.marker_id) if series.marker_id in _USUAL else len(_USUAL)
         return (
-            not is_recent(series.latest.date, today),
-            *(not series.latest.critical, not is_flagged(series), not has_moved(series, today)),
+            not is_recent(series.latest.date, last_draw),
+            *(not series.latest.critical, not is_flagged(series), not has_moved(series, last_draw)),
             usual,
         )
 
@@ -84,7 +84,7 @@ def charts(labs: Sequence[Shown], today: date, sources: Sources) -> list[Block]:
         each
         for each in labs
         if len({point.date for point in each.points if point.value is not None}) > 1
-        and (is_flagged(each) or has_moved(each, today) or each.marker_id in _USUAL)
+        and (is_flagged(each) or has_moved(each, last_draw) or each.marker_id in _USUAL)
     ]
     chosen = sorted(wanted, key=rank)[:_CHARTS]
     captions = [f"Sources: {sources.of_all(each.points)}" for each in chosen]
@@ -104,7 +104,7 @@ def latest_table(members: Sequence[Shown], sources: Sources, *, is_grouped: bool
     rows = [
         (
             *(series.name, series.amount(point) + " (not fasting)" * _is_fed(series, point)),
-            *(point.shown_range, point.shown_status * (point.shown_status != "normal")),
+            *(_range(point), point.shown_status * (point.shown_status != "normal")),
             *(str(point.date), sources.of(point), _before(series, sources)),
         )
         for series, point in points
@@ -112,6 +112,10 @@ def latest_table(members: Sequence[Shown], sources: Sources, *, is_grouped: bool
     marked = {at for at, (_, p) in enumerate(points) if p.is_out_of_range or p.critical}
     firsts = {series.group: at for at, (series, _) in reversed([*enumerate(points)]) if is_grouped}
     return Table(_TITLES, rows, marked, _WIDTHS, {at: group for group, at in firsts.items()})
+
+
+def _range(point: Point) -> str:
+    return point.shown_range if len(point.shown_range) <= _LONGEST_RANGE else "see the report"
 
 
 def _is_fed(series: Shown, point: Point) -> bool:
@@ -123,7 +127,8 @@ def _before(series: Shown, sources: Sources) -> str:
         return ""
     is_alike = series.unit_of(point) == series.unit_of(series.latest)
     amount = point.shown if is_alike else series.amount(point)
-    return f"{amount} on {point.date} {sources.of(point)}"
+    is_elsewhere = not series.is_lab and "lab" in changed_conditions(series)
+    return f"{amount} on {point.date} {sources.of(point)}" + ", elsewhere" * is_elsewhere
 
 
 def _judgement(series: Shown) -> str:

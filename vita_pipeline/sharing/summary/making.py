@@ -1,6 +1,5 @@
 """Put the summary together: who and when, what is pressing, then the rest."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -16,14 +15,14 @@ from vita_pipeline.sharing.summary import labs, others
 from vita_pipeline.sharing.summary.sources import Sources
 from vita_pipeline.store.generations import connect
 from vita_pipeline.trends.critical import recent_critical
-from vita_pipeline.trends.series import Series, load_series
+from vita_pipeline.trends.series import load_series
 
 _LONGEST_NAME = 120
 _ABOUT = (
     "Software read these values from the patient's own reports: check the source before acting on "
-    "one. [1] p. 2 is page 2 of report 1, as listed at the end. Ranges are the labs' "
-    "own, and lab results are converted to {} units. Medications, allergies and diagnoses are not "
-    "part of this record."
+    "one. [1] p. 2 is page 2 of report 1, as listed at the end; with * the report quotes it as an "
+    "earlier result. Ranges are the labs' own, and results are converted to {} units. Medications, "
+    "allergies and diagnoses are not part of this summary."
 )
 
 
@@ -51,14 +50,15 @@ def summary_page(home: Home, today: date, *, name: str = "", units: System | Non
     )
     everything = [show(each, units, markers) for each in load_series(home)]
     tests = [each for each in everything if each.is_lab]
+    last_draw = max((each.latest.date for each in tests), default=None)
     blocks: list[Block] = [
-        *_who(home, name, today, tests),
+        *_who(home, name, today, last_draw),
         *(Paragraph(each.notice, "alert") for each in recent_critical(home)),
         Paragraph(_ABOUT.format(units.upper()), "small"),
         *others.caution(home),
         *(labs.flagged(tests, today, sources) if tests else []),
-        *labs.changes(tests, today, sources),
-        *labs.charts(tests, today, sources),
+        *labs.changes(tests, last_draw or today, sources),
+        *labs.charts(tests, last_draw or today, sources),
         *others.imaging(home, sources),
         *others.body(everything, sources),
         *others.wearables(home, today, load_settings(home).person),
@@ -68,12 +68,11 @@ def summary_page(home: Home, today: date, *, name: str = "", units: System | Non
     return timeless(Page("Health summary", [*blocks, *sources.listing()]))
 
 
-def _who(home: Home, name: str, today: date, tests: Sequence[Series]) -> list[Block]:
+def _who(home: Home, name: str, today: date, last: date | None) -> list[Block]:
     profile = load_profile(home)
     born = profile.birth_date and f"born {profile.birth_date} (age {profile.age_on(today)})"
     facts = [born, profile.sex, profile.height_cm and f"{profile.height_cm:g} cm"]
     who = ", ".join(each for each in facts if each).capitalize()
-    last = max((each.latest.date for each in tests), default=None)
     drawn = f"The last lab test was on {last}." if last else "No lab results yet."
     return [
         Paragraph(name or "Name: " + "_" * 36, "name"),

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 
 from vita_pipeline.home import Home
@@ -11,7 +10,7 @@ from vita_pipeline.ingest.manifest import load_manifest
 from vita_pipeline.measures import daily
 from vita_pipeline.measures.glucose import describe_glucose, load_glucose
 from vita_pipeline.measures.wording import counted, first_of, source_names
-from vita_pipeline.sharing.page import Block, Heading, Paragraph, Table
+from vita_pipeline.sharing.page import Block, Heading, Paragraph, Table, trimmed
 from vita_pipeline.sharing.shown import Shown
 from vita_pipeline.sharing.summary.labs import is_flagged, latest_table
 from vita_pipeline.sharing.summary.sources import Sources
@@ -54,7 +53,7 @@ def body(everything: Sequence[Shown], sources: Sources) -> list[Block]:
         return []
     table = latest_table(chosen, sources)
     titles = [each.replace("Lab's range", "Range") for each in table.titles]
-    return [Heading("Body composition and fitness"), replace(table, titles=titles)]
+    return [Heading("Body composition and fitness"), *trimmed(titles, table.rows, table.marked)]
 
 
 def imaging(home: Home, sources: Sources) -> list[Block]:
@@ -105,10 +104,11 @@ def waiting(home: Home, sources: Sources) -> list[Block]:
     for file in (each["source_file"] for each in files if not each["is_foreign"]):
         names = [*dict.fromkeys(each["marker"] for each in values if each["source_file"] == file)]
         what = f"{counted(counts[file], 'result')}: {listed(names, most=_NAMED)}"
-        rows.append((sources.cite(file), what if names else "Some or all of it could not be read."))
+        rows.append((sources.cite(file), what if names else "Its date, or some of its text."))
     blocks: list[Block] = [Table(("Source", "What waits"), rows, widths=(8, 92))] if rows else []
+    blocks += [Paragraph("A result that waits is in no table or chart.", "small")] * bool(rows)
     if foreign := sum(each["is_foreign"] for each in files):
         blocks.append(Paragraph(f"{counted(foreign, 'report')} may be another person's."))
     if unread := (manifest := load_manifest(home)) and len(manifest.failures):
         blocks.append(Paragraph(f"{counted(unread, 'file')} could not be opened."))
-    return [Heading("Waiting for review, and not in this summary"), *blocks] if blocks else []
+    return [Heading("Waiting for review"), *blocks] if blocks else []

@@ -1,6 +1,6 @@
 """Reports by number, so that a value's source fits beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from vita_pipeline.home import Home
 from vita_pipeline.sharing.page import Block, Heading, Table
@@ -25,9 +25,12 @@ class Sources:
         return f"[{number}]" + (f" p.\u00a0{page}" if page else "")
 
     def of(self, point: Point) -> str:
-        return self.cite(point.source_file, point.page) + ", quoted" * point.previous
+        return self.cite(point.source_file, point.page) + "*" * point.previous
 
-    def of_all(self, points: Iterable[Point]) -> str:
+    def of_all(self, points: Sequence[Point]) -> str:
+        if len(pages := {each.page for each in points}) == 1 and (page := pages.pop()):
+            files = (self.cite(each.source_file) + "*" * each.previous for each in points)
+            return f"p. {page} of {' '.join(dict.fromkeys(files))}"
         return "; ".join(dict.fromkeys(map(self.of, points)))
 
     def listing(self) -> list[Block]:

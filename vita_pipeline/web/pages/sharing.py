@@ -7,8 +7,8 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import RedirectResponse, Response
 
 from vita_pipeline.charts.units import System
-from vita_pipeline.home import Home, VitaError
-from vita_pipeline.sharing.copies.making import KINDS, REMOVED, make_copy, offers
+from vita_pipeline.home import Home
+from vita_pipeline.sharing.copies.making import KINDS, REMOVED, NoCopyError, make_copy, offers
 from vita_pipeline.sharing.exporting import FORMATS, export_files, zipped
 from vita_pipeline.sharing.page import as_markdown
 from vita_pipeline.sharing.summary.making import make_summary
@@ -34,13 +34,13 @@ def share(visit: Visit) -> Response:
 
 @router.get("/summary.pdf")
 def summary(visit: Visit, name: str = "", units: System | None = None) -> Response:
-    made = make_summary(_recorded(visit), name=name, units=units)
+    made = make_summary(_recorded(visit.home), name=name, units=units)
     return _download(made.content, made.file_stem, "pdf")
 
 
 @router.get("/export/{kind}")
 def export(visit: Visit, kind: Literal["csv", "parquet", "fhir", "all"]) -> Response:
-    files = export_files(_recorded(visit), FORMATS if kind == "all" else [kind])
+    files = export_files(_recorded(visit.home), FORMATS if kind == "all" else [kind])
     stem = f"vita-{kind}-{visit.today}"
     if kind == "fhir":
         return _download(files[0].content, stem, "json")
@@ -63,10 +63,21 @@ def copy(
 ) -> Response:
     if kind not in KINDS:
         raise HTTPException(404)
-    is_relative = dates == "relative"
-    made = make_copy(
-        _recorded(visit), KINDS[kind], name, has_relative_dates=is_relative, units=units
-    )
+    try:
+        made = visit.kept(
+            ("share", kind, name, dates, units),
+            lambda: make_copy(
+                _recorded(visit.home),
+                KINDS[kind],
+                name,
+                has_relative_dates=dates == "relative",
+                units=units,
+            ),
+        )
+    except NoCopyError as error:
+        if download:
+            raise
+        return visit.page("sharing/no_copy.html", why=str(error))
     if download == "md":
         return _download(as_markdown(made.page).encode(), made.file_stem, "md")
     if download == "pdf":
@@ -85,10 +96,10 @@ def copy(
     )
 
 
-def _recorded(visit: Visit) -> Home:
-    if current_generation(visit.home) is None:
-        raise VitaError("There is nothing to share yet. Add a report under Documents.")
-    return visit.home
+def _recorded(home: Home) -> Home:
+    if current_generation(home) is None:
+        raise NoCopyError("There is nothing to share yet. Add a report under Documents.")
+    return home
 
 
 def _download(content: bytes, stem: str, suffix: str) -> Response:

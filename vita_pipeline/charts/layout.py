@@ -28,12 +28,19 @@ T = TypeVar("T", Datum, tuple[When, float, float])
 
 
 def lay_out(
-    axis: Days | Hours, layers: Sequence[Layer], size: tuple[float, float] = SIZE
+    axis: Days | Hours,
+    layers: Sequence[Layer],
+    size: tuple[float, float] = SIZE,
+    *,
+    holding: Sequence[float] = (),
 ) -> Drawing:
-    """`size` is the plot's, without its labels. Data beyond the axis is left out."""
+    """`size` is the plot's, without its labels. Data beyond the axis is left out.
+
+    The scale also takes in the values of `holding`, so that several charts can share one.
+    """
     width, height = size
     layers = [_within(axis, layer) for layer in layers]
-    values = [value for layer in layers for value in _values(layer)]
+    values = [*holding, *(value for layer in layers for value in _values(layer))]
     scale = Values.holding(values, max(4, int(height // _Y_ROOM)))
     plot = _Plot(axis, scale, Drawing(width, height))
     x_ticks = axis.ticks(max(3, int(width // _X_ROOM)))

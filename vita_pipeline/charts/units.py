@@ -20,15 +20,31 @@ System = Literal["us", "si"]
 
 # Where labs that use SI units do not print the first molar scale, or print one without moles.
 _OF_MARKER = {
-    **{"hemoglobin": "g/L", "mchc": "g/L", "hematocrit": "L/L", "hba1c": "mmol/mol"},
-    **{"bnp": "ng/L", "nt_probnp": "ng/L", "calcitonin": "ng/L", "urine_bilirubin": "umol/L"},
-    **{"urine_urobilinogen": "umol/L", "urine_protein": "g/L"},
+    "hemoglobin": "g/L",
+    "mchc": "g/L",
+    "hematocrit": "L/L",
+    "hba1c": "mmol/mol",
+    "bnp": "ng/L",
+    "nt_probnp": "ng/L",
+    "calcitonin": "ng/L",
+    "urine_bilirubin": "umol/L",
+    "urine_urobilinogen": "umol/L",
+    "urine_protein": "g/L",
 }
 _OF_UNIT = {
-    **{"g/dL": "g/L", "ng/mL": "ug/L", "pg/mL": "ng/L", "ug/mL": "mg/L", "mg/g": "mg/mmol"},
-    **{"10^3/uL": "10^9/L", "10^6/uL": "10^12/L", "uIU/mL": "mIU/L", "mIU/mL": "IU/L"},
-    **{"lb": "kg", "in3": "cm3"},
+    "g/dL": "g/L",
+    "ng/mL": "ug/L",
+    "pg/mL": "ng/L",
+    "ug/mL": "mg/L",
+    "mg/g": "mg/mmol",
+    "10^3/uL": "10^9/L",
+    "10^6/uL": "10^12/L",
+    "uIU/mL": "mIU/L",
+    "mIU/mL": "IU/L",
+    "lb": "kg",
+    "in3": "cm3",
 }
+_COARSER = 0.4  # The last digit shown may be worth up to 2.5 of the last one printed.
 _MEASURED_AS = {
     "ldl_sampson": "ldl_cholesterol",
     "non_hdl_computed": "non_hdl_cholesterol",
@@ -77,7 +93,7 @@ def _point(point: Point, conversion: Conversion) -> Point:
 
     value = back(point.value)
     step = (2 * (point.rounding or 0) or 10.0 ** -(point.decimals or 0)) / conversion.factor
-    decimals = max(0, round(-math.log10(step)))
+    decimals = max(0, math.ceil(-math.log10(step) - _COARSER))
     if value and not math.isclose(value, point.printed_value or 0, rel_tol=1e-7):
         magnitude = math.floor(math.log10(abs(value)))
         decimals = max(min(decimals, 3 - magnitude), -magnitude, 0)  # one digit to four

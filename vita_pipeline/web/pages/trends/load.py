@@ -1,0 +1,70 @@
+"""Training load week by week."""
+
+from datetime import date, timedelta
+
+from vita_pipeline.charts import Bars, Datum, Days, lay_out
+from vita_pipeline.home import Home
+from vita_pipeline.home.settings import Person
+from vita_pipeline.measures.daily import WEEK
+from vita_pipeline.measures.load import (
+    Span,
+    describe_load,
+    describe_scale,
+    load_training,
+    recorded_days,
+    show_load,
+)
+from vita_pipeline.measures.sessions import Session, load_sessions
+from vita_pipeline.measures.wording import counted, first_of
+from vita_pipeline.store import query
+from vita_pipeline.web.pages.trends.figures import SIZE, Figure, Key, span_of
+
+
+def trained_between(home: Home, today: date) -> tuple[date | None, date | None]:
+    sql = "SELECT min(date) AS first, max(date) AS last FROM activities WHERE date <= ?"
+    [row] = query(home, sql, [today])
+    return row["first"], row["last"]
+
+
+def load_figure(
+    home: Home, today: date, person: Person, axis: Days, size: tuple[float, float] = SIZE
+) -> list[Figure]:
+    """Weeks count back from today, so that the last bar is the brief's figure."""
+    training = load_training(home, today)
+    if training.last_day is None:
+        return []
+    count = int((today.toordinal() - axis.start) // WEEK) + 1
+    first = first_of(count * WEEK, today)
+    sessions: dict[int, list[Session]] = {}
+    for session in load_sessions(home, first, today):
+        sessions.setdefault((today - session.date).days // WEEK, []).append(session)
+    recorded = [0] * max(count, 0)
+    for day in recorded_days(home, first, today):
+        recorded[(today - day).days // WEEK] += 1
+    bars = []
+    for back in reversed(range(count)):
+        last, own = today - timedelta(weeks=back), sessions.get(back, [])
+        scores = [score for each in own if (score := training.scale.score(each))]
+        week = Span(first_of(WEEK, last), last, own, scores, recorded[back])
+        bars += [] if week.load is None else [_bar(week)]
+    drawing = lay_out(axis, [Bars(bars, span=WEEK)], size)
+    legend: list[Key] = [("bar", "main", f"Load of {WEEK} days")]
+    if "faint" in drawing.kinds:
+        legend.append(("bar", "faint", "Only partly on record"))
+    note = f"{describe_scale(training.scale)} A week without a bar is unknown."
+    return [
+        Figure("Training load", "a week", drawing, legend, describe_load(training, person), note)
+    ]
+
+
+def _bar(week: Span) -> Datum:
+    amount = show_load(week.scores, week.unscored) if week.sessions else "0"
+    lines = [
+        f"Load {amount}",
+        span_of(week.first, week.last),
+        counted(len(week.sessions), "session"),
+    ]
+    if week.recorded_days < WEEK:
+        lines.append(f"The record covers {counted(week.recorded_days, 'day')}")
+    role = None if week.is_comparable else "faint"
+    return Datum(week.last - timedelta(days=3), week.load or 0, "\n".join(lines), role=role)

@@ -22,6 +22,7 @@ from vita_pipeline.cli import (
     draining,
     food,
     goals,
+    insights,
     lifting,
     mcp,
     modelling,
@@ -31,11 +32,15 @@ from vita_pipeline.cli import (
     programme,
     promising,
     reading,
+    recalling,
     remembering,
     replying,
+    safekeeping,
+    searching,
     serving,
     sessions,
     sharing,
+    sleeping,
     syncing,
     verifying,
     views,
@@ -51,7 +56,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_TAKE_ANY_WORDS = correcting.record, checking_in.checkin, replying.reply, asking.coach
+_TAKE_ANY_WORDS = (
+    correcting.record,
+    checking_in.checkin,
+    replying.reply,
+    asking.coach,
+    searching.search,
+)
 for _command in (
     building.init,
     serving.demo,
@@ -88,6 +99,8 @@ for _command in (
     views.view,
     views.now,
     views.freshness,
+    searching.search,
+    insights.insights,
     reading.imports,
     reading.sql,
     asking.read,
@@ -95,6 +108,9 @@ for _command in (
     sharing.export,
     sharing.summary,
     sharing.share,
+    sleeping.sleep,
+    safekeeping.backup,
+    safekeeping.restore,
     mcp.mcp,
     serving.password,
     modelling.usage,
@@ -110,6 +126,9 @@ for _command in (
     )(_command)
 app.add_typer(correcting.review, name="review")
 app.add_typer(notifying.notify, name="notify")
+app.add_typer(recalling.memory, name="memory")
+app.add_typer(insights.event, name="event")
+app.add_typer(safekeeping.vault, name="vault")
 app.add_typer(food.food, name="food")
 app.add_typer(planning.plan, name="plan")
 app.add_typer(programme.programme, name="programme")

@@ -4,11 +4,15 @@ from vita_pipeline.reads.entries import (
     board,
     documents,
     evidence,
+    insights,
     journal,
     labs,
     lifting,
+    nights,
     pages,
     programme,
+    recall,
+    search,
     system,
     tables,
     training,
@@ -17,7 +21,7 @@ from vita_pipeline.reads.entries import (
 
 _PARTS = (
     wearables, training, lifting, programme, board, labs, documents, journal, pages, system,
-    evidence, tables,
+    search, recall, insights, nights, evidence, tables,
 )  # fmt: skip
 ENTRIES = {entry.name: entry for part in _PARTS for entry in part.ENTRIES}
 

@@ -173,10 +173,11 @@ _OF_THE_RECORD: dict[str, Rest] = {
     "lift, table_activities, table_sets": partial(_of_rows, "workouts"),
     "table_glucose": partial(_of_rows, "cgm"),
     "review_items, table_review, table_exercises, schema, plan": _as_it_stands,
-    "freshness": lambda context, _: of_the_day(context, context.today),
+    "freshness, insights": lambda context, _: of_the_day(context, context.today),
 }
 _OF_FILES: dict[str, Rest] = {
     "checkins": _checkins,
+    "search, entities, entity, episodes, events, nights": _as_it_stands,
     "session_notes, programme, board, decisions, decision, commitments, profile, observations, "
     "food, views, training_log, replies, providers, log, bibliography, citation": _as_it_stands,
 }

@@ -15,6 +15,11 @@ from vita_pipeline.web.failing import Catcher, answer_failure
 from vita_pipeline.web.pages import (
     board,
     documents,
+    insights,
+    memory,
+    nights,
+    safekeeping,
+    search,
     settings,
     sharing,
     status,
@@ -28,7 +33,10 @@ from vita_pipeline.web.safety import signing_in
 from vita_pipeline.web.safety.guard import Guard, check_press
 from vita_pipeline.web.site import Site
 
-_PAGES = today, trends, training, board, documents, views, sharing, settings, status, signing_in
+_PAGES = (
+    today, trends, training, board, documents, search, memory, insights, views, sharing, nights,
+    safekeeping, settings, status, signing_in,
+)  # fmt: skip
 
 
 def create_app(site: Site) -> FastAPI:

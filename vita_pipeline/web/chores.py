@@ -8,7 +8,7 @@ from typing import Literal
 
 from vita_pipeline.home import Home
 
-Chore = Literal["update-trends", "drain", "brief", "plan", "sync"]
+Chore = Literal["update-trends", "drain", "brief", "plan", "sync", "sleep"]
 
 DOING: dict[Chore, str] = {
     "update-trends": "Updating the record",
@@ -16,9 +16,10 @@ DOING: dict[Chore, str] = {
     "brief": "Writing the brief",
     "plan": "Planning the week",
     "sync": "Fetching from your providers",
+    "sleep": "Doing the night's work",
 }
 # These end with 1 over a file or a write whose own page says why.
-_SPEAK_FOR_THEMSELVES: tuple[Chore, ...] = ("drain",)
+_SPEAK_FOR_THEMSELVES: tuple[Chore, ...] = ("drain", "sleep")
 _SECONDS_TO_FINISH = 3
 
 

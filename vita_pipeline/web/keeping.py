@@ -19,7 +19,7 @@ _MOST_KEPT = 400
 # Each file in these counts, since an editor may save in place.
 _EDITED = ("profile", "goals", "goals/active", "checkins", "training", "memory", "memory/views")
 # These hold thousands. VITA replaces a file by renaming, which shows on its folder.
-_FILLED = ("memory/sources", "memory/extracted", "data", "training")
+_FILLED = ("memory/entities", "memory/sources", "memory/extracted", "data", "training")
 _REPORTS = ("manifest.json", "imports.json", "providers.json", "view-registry.json")
 
 

@@ -1,10 +1,11 @@
 """What an open page asks to learn that it is out of date, and the buttons that start slow work."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Form
 from fastapi.responses import FileResponse, Response
 
+from vita_pipeline.web.chores import Chore
 from vita_pipeline.web.rendering import STATIC
 from vita_pipeline.web.site import Visit
 
@@ -19,7 +20,7 @@ def status(visit: Visit) -> dict[str, object]:
 @router.post("/start/{chore}")
 def start(
     visit: Visit,
-    chore: Literal["update-trends", "drain", "brief", "plan", "sync"],
+    chore: Chore,
     back: Annotated[str, Form()] = "/",
 ) -> Response:
     visit.site.chores.start(chore)

@@ -45,8 +45,11 @@ function go(address) {
 }
 
 document.addEventListener("click", (event) => event.target.closest("[data-close]")?.closest(".notice").remove());
+const menu = document.querySelector(".menu");
+document.addEventListener("click", (event) => menu?.contains(event.target) || menu?.removeAttribute("open"));
 document.addEventListener("input", (event) => event.target.form?.setAttribute("data-typed", ""));
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") menu?.removeAttribute("open");
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,0 +1,5 @@
+"""memory."""
+
+import typer
+
+memory = typer.Typer()

@@ -1,0 +1,7 @@
+"""search."""
+
+import typer
+
+
+def search(context: typer.Context) -> None:
+    """search."""

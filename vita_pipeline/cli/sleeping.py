@@ -1,0 +1,7 @@
+"""sleep."""
+
+import typer
+
+
+def sleep(context: typer.Context) -> None:
+    """sleep."""

@@ -1,0 +1,1 @@
+"""What several sources show together, with how sure that is and no claim of cause."""

@@ -1,0 +1,5 @@
+"""insights."""
+
+from vita_pipeline.reads.model import Entry
+
+ENTRIES: tuple[Entry, ...] = ()

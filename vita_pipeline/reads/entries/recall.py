@@ -1,0 +1,5 @@
+"""recall."""
+
+from vita_pipeline.reads.model import Entry
+
+ENTRIES: tuple[Entry, ...] = ()

@@ -1,0 +1,5 @@
+"""search."""
+
+from vita_pipeline.reads.model import Entry
+
+ENTRIES: tuple[Entry, ...] = ()

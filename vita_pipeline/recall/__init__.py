@@ -1,0 +1,1 @@
+"""Long-term memory: entities, daily episodes, and search."""

@@ -1,0 +1,1 @@
+"""The encrypted vault, and backups of a whole home."""

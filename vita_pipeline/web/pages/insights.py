@@ -1,0 +1,5 @@
+"""insights."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""memory."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

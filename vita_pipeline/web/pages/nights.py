@@ -1,0 +1,5 @@
+"""nights."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""safekeeping."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -25,6 +25,26 @@ _OBSERVATIONS = (  # days ago
     (120, "A short night shows in my HRV the next morning, and in my patience by noon."),
     (40, "I stick to a plan when it has a number in it. Tell me the number."),
 )
+# Days ago, and all before the daily check-ins. The knee's follow the days in `imaging.py`.
+_EARLIER_NOTES = (
+    (340, "Signed up for the Invented Lakes Half Marathon. I would love to go under 1:45."),
+    (310, "Started vitamin D, 2000 IU with breakfast."),
+    (287, "Sharp pain at the front of my right knee on the last set of squats. Stopped there."),
+    (270, "Knee still aches on the stairs, worst going down."),
+    (252, "Saw Dr. Invented about the knee. She ordered an MRI and said no jumping for now."),
+    (238, "First visit to my physio, Demo Physio. Slow step-downs and wall sits from now on."),
+    (214, "Gave up my place in the Invented Lakes Half Marathon. Disappointed, but it is right."),
+    (181, "Dr. Invented went through my cholesterol. More oats and fish, then test again."),
+    (166, "Cut out coffee after noon. Falling asleep is already easier."),
+    (150, "Started creatine, 5 g a day."),
+    (131, "Bad headache all afternoon. I had hardly drunk any water."),
+    (118, "The knee hurt a little after the long descent on the bike, and was gone by evening."),
+    (95, "Demo Physio discharged me. The knee is pain-free on stairs and in deep squats."),
+    (77, "Tight lower back after moving furniture, so I kept the deadlifts light."),
+    (58, "Entered the Invented River 10K. First race since the knee."),
+    (46, "Flu shot in the left arm. The shoulder was tender for a day."),
+    (33, "Deadline week at work. Stressed, and eating badly."),
+)
 _ON_THE_SESSION = {
     "Lower": "Squats moved well and the knee stayed quiet.",
     "Upper": "Bench felt solid. Pull-ups are still the hard part.",
@@ -41,6 +61,8 @@ def write_journal(home: Home, until: datetime) -> None:
     _goals(home, today)
     _objectives(home, today)
     _commitments(home, today)
+    for days_ago, text in _EARLIER_NOTES:
+        add_checkin(home, text, at=at(today - timedelta(days=days_ago), 21))
     for day in days(today - timedelta(days=_DAYS_OF_CHECKINS), today):
         if at(day, 21) <= until and chance("check-in", day).random() < 0.85:
             _checkin(home, day)

@@ -16,7 +16,7 @@ from vita_pipeline.store import query
 from vita_pipeline.trends.series import Point
 
 LABS = """SELECT date, marker_id, value, unit, comparator, ref_low, ref_high, status, critical
-          FROM results WHERE specimen IS DISTINCT FROM 'body' ORDER BY ALL"""
+          FROM results ORDER BY ALL"""
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_every_unit_of_the_catalogue_has_a_code_and_no_other_is_guessed():
 def test_a_fresh_home_reads_the_same_results(planted, bundle, home, vita, tmp_path):
     (tmp_path / "bundle.json").write_bytes(bundle)
     assert vita("add", tmp_path / "bundle.json", "--home", home.root).code == 0
-    assert len(query(planted, LABS)) == 9
+    assert len(query(planted, LABS)) == 11
     assert query(home, LABS) == query(planted, LABS)
     others = "SELECT date, marker_id, marker, value, text, unit FROM other_results ORDER BY ALL"
     assert query(home, others) == query(planted, others)

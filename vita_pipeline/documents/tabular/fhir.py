@@ -17,6 +17,7 @@ from vita_pipeline.markers.units import readings
 
 Resource = dict[str, Any]
 
+_OWN_IDS = "urn:uuid:6f1c0b52-7a0e-4d0b-9d55-3c1f6f0a8e41"  # the system of `vita export`
 _VOID = ("entered-in-error", "cancelled")
 _FINAL = ("final", "amended", "corrected", "appended")
 _NOT_LAB = frozenset(
@@ -174,7 +175,7 @@ class _Reader:
         categories = {_text(c, "code") for c in _codings(observation.get("category"))}
         loincs = _loincs(observation.get("code"))
         why = next((status for status in statuses if status in _VOID), None)
-        if "laboratory" not in categories:
+        if "laboratory" not in categories and not self._own_marker(observation.get("code")):
             is_vital = _VITAL_SIGNS.intersection(loincs)
             why = why or min(categories & _NOT_LAB, default="vital-signs" if is_vital else None)
         if why:
@@ -228,6 +229,7 @@ class _Reader:
         )
         flags = [_FLAGS.get(_text(c, "code")) for c in _codings(part.get("interpretation"))]
         subject = self._resolve(observation, observation.get("subject"))
+        own = self._own_marker(code)
         entry = Entry(
             place=place,
             line=f"{place}: {' '.join(filter(None, (day, name, value.text, unit)))}",
@@ -241,7 +243,7 @@ class _Reader:
             specimen=next(filter(None, (*stated, *map(specimen_in, sources))), None),
             method=_label(observation.get("method")) or None,
             person=_person(subject, _text(observation, "subject", "reference")),
-            coded=next(filter(None, map(self._by_loinc.get, _loincs(code))), None),
+            coded=next(filter(None, map(self._by_loinc.get, _loincs(code))), own),
         )
         self._check_name(entry)
         self._check_unknown_code(entry, code)
@@ -252,6 +254,10 @@ class _Reader:
                 )
                 self._listing.labs |= {lab} - {""}
         return entry
+
+    def _own_marker(self, code: Any) -> Marker | None:
+        ids = (_text(c, "code") for c in _codings(code) if _text(c, "system") == _OWN_IDS)
+        return self._catalogue.markers.get(next(ids, ""))
 
     def _check_name(self, entry: Entry) -> None:
         """A code wins over the name, but a name that is surely another marker's is a doubt."""

@@ -206,20 +206,19 @@ def _current(context: typer.Context) -> Home:
 
 
 def _day(home: Home, text: str) -> date:
-    from vita_pipeline.home.settings import load_settings
-    from vita_pipeline.journal.profile import load_profile
-    from vita_pipeline.review.typed import parse_day
+    from vita_pipeline.review.typed import day_in
 
-    born = load_profile(home).birth_date
-    return parse_day(text, today=load_settings(home).today(), born=born)
+    return day_in(home, text)
 
 
 def _carry_out(
     context: typer.Context, corrections: Sequence["Correction"], left: Sequence[str] = ()
 ) -> None:
     from vita_pipeline.corrections.log import append
+    from vita_pipeline.review.deferred import record_deferred
 
     options: Options = context.obj
+    record_deferred(options.home)
     made = append(options.home, corrections)
     for reason in left:
         note(reason)

@@ -28,8 +28,8 @@ def sql(
 
 def imports(context: typer.Context) -> None:
     """List the exports under data/, with what each holds or why it was not read."""
-    from vita_pipeline.cli.summary import describe_rows
     from vita_pipeline.imports.listing import load_imports
+    from vita_pipeline.review.wording import describe_rows
 
     options: Options = context.obj
     listed = load_imports(options.home.required()).values()

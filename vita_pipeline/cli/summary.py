@@ -2,19 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 
 from vita_pipeline.cli.output import note, print_json, say
+from vita_pipeline.review.wording import counted, describe_results, describe_rows
 from vita_pipeline.runner.report import ExportReport, FileReport, Refusal, Report
 
 _REASONS_SHOWN = 3
 _FILES_SHOWN = 5
 _EXPORTS_SHOWN = 12
-_ROWS = {
-    "daily": "daily value",
-    "activities": "workout",
-    "sets": "set",
-    "glucose": "glucose reading",
-}
 
 
 def print_report(report: Report, *, as_json: bool) -> None:
@@ -33,7 +29,7 @@ def print_report(report: Report, *, as_json: bool) -> None:
             say(_gain_line(report.gained))
         if report.outranked_sets:
             say(
-                f"Left out: {_count(report.outranked_sets, 'set')} of workouts that two sources "
+                f"Left out: {counted(report.outranked_sets, 'set')} of workouts that two sources "
                 "logged. A workout's sets all come from one of them."
             )
     for refusal in report.failed:
@@ -51,14 +47,9 @@ def print_report(report: Report, *, as_json: bool) -> None:
 def print_news(report: Report) -> None:
     """What an update has found on its way to a view."""
     if read := len(report.files) + len(report.exports):
-        note(f"{_count(read, 'new file')} read first, {report.to_review} to review.")
+        note(f"{counted(read, 'new file')} read first, {report.to_review} to review.")
     for line in [*(_refusal_line(each) for each in report.failed if each.is_new), *report.critical]:
         note(line)
-
-
-def describe_rows(rows: Mapping[str, int]) -> str:
-    counts = (_count(rows[table], noun) for table, noun in _ROWS.items() if rows.get(table))
-    return ", ".join(counts) or "no measurement"
 
 
 def _refusal_line(refusal: Refusal) -> str:
@@ -98,7 +89,7 @@ def _export_lines(exports: Sequence[ExportReport]) -> list[str]:
         if each.unread_rows > _REASONS_SHOWN:
             lines.append(f"  not read: and {each.unread_rows - _REASONS_SHOWN:,} more")
     formats = Counter(each.format or "No measurement" for each in exports if each not in alone)
-    return lines + [f"{name}: {_count(files, 'file')}" for name, files in formats.items()]
+    return lines + [f"{name}: {counted(files, 'file')}" for name, files in formats.items()]
 
 
 def _gain_line(gained: Mapping[str, int]) -> str:
@@ -120,19 +111,12 @@ def _file_lines(file: FileReport) -> list[str]:
     if file.renamed_from:
         return [file.source_file, f"  is {file.renamed_from} under a new name"]
     about = ", ".join(str(part) for part in (file.document_date, file.lab_name) if part)
-    counts = [
-        f"{file.in_trends} in trends",
-        f"{file.unmapped} kept unmapped",
-        f"{file.to_review} to review",
-        *([f"{file.repeats} more that the record has already"] if file.repeats else []),
-        *([f"{file.not_reported} not reported by the lab"] if file.not_reported else []),
-        *([f"{file.dropped} dropped"] if file.dropped else []),
+    lines = [
+        file.source_file + (f" ({about})" if about else ""),
+        f"  {describe_results(asdict(file))}",
     ]
-    if file.document_type == "imaging":
-        counts = ["an imaging report, in trends/imaging.md", f"{file.to_review} to review"]
-    lines = [file.source_file + (f" ({about})" if about else ""), f"  {', '.join(counts)}"]
     if file.trends:
-        fed = (f"{path} ({_count(markers, 'marker')})" for path, markers in file.trends.items())
+        fed = (f"{path} ({counted(markers, 'marker')})" for path, markers in file.trends.items())
         lines.append(f"  fed {', '.join(fed)}")
     lines += [f"  changed: {notice}" for notice in file.notices]
     lines += [f"  review: {reason}" for reason in file.reasons[:_REASONS_SHOWN]]
@@ -143,7 +127,7 @@ def _file_lines(file: FileReport) -> list[str]:
 
 def _last_line(report: Report) -> str:
     if report.files or report.exports:
-        done = f"{_count(len(report.files) + len(report.exports), 'file')} processed"
+        done = f"{counted(len(report.files) + len(report.exports), 'file')} processed"
     else:
         done = "No new file" if report.rebuilt or report.failed else "Nothing new"
         done = "The record is up to date" if report.corrections else done
@@ -151,12 +135,8 @@ def _last_line(report: Report) -> str:
     parts = [
         done,
         *([f"{len(report.failed)} not read"] if report.failed else []),
-        *([f"{_count(rebuilt, 'view')} rebuilt"] if rebuilt else []),
+        *([f"{counted(rebuilt, 'view')} rebuilt"] if rebuilt else []),
         f"{report.to_review} to review" + (" (`vita review`)" if report.to_review else ""),
-        f"{_count(report.remaining, 'file')} remaining",
+        f"{counted(report.remaining, 'file')} remaining",
     ]
     return ", ".join(parts) + "."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

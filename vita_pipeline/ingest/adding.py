@@ -17,7 +17,7 @@ from vita_pipeline.documents.tabular import table_format
 from vita_pipeline.home import Home
 from vita_pipeline.home.files import home_lock, printable, remove_partial_files, write_atomically
 from vita_pipeline.home.hashes import is_visible, visible_files
-from vita_pipeline.ingest.passwords import keep_password, load_passwords
+from vita_pipeline.ingest.passwords import keep_password, load_passwords, needs_password
 from vita_pipeline.ingest.scanning import scan_sources, source_hashes
 from vita_pipeline.ingest.successors import follow, is_sheet
 
@@ -56,8 +56,12 @@ def add_documents(
     date_order: DateOrder | None = None,
     password: str | None = None,
     claim: Claim = lambda given, content: False,
+    on_locked: Callable[[str, str, bytes], None] = lambda given, name, content: None,
 ) -> Added:
-    """Originals are left where they are, and nothing in the home is overwritten."""
+    """Originals are left where they are, and nothing in the home is overwritten.
+
+    `on_locked` hears of each PDF that is refused for want of its password.
+    """
     added, folder = Added(), home.sources / "medical"
     with home_lock(home):
         remove_partial_files(folder)
@@ -71,16 +75,11 @@ def add_documents(
                 suffix = _recognise(home, offer.content, offer.name, sha256, password)
             except UnreadableFileError as error:
                 added.refused.append((printable(offer.given), str(error)))
+                if isinstance(offer.content, bytes) and needs_password(str(error)):
+                    on_locked(printable(offer.given), offer.name, offer.content)
                 continue
             if date_order and load_corrections(home).date_order(sha256) != date_order:
-                answer = Correction(
-                    kind="date_order",
-                    summary=f"its dates are {date_order}",
-                    sha256=sha256,
-                    source_file=printable(offer.name),
-                    values={"order": date_order},
-                )
-                append(home, [answer])
+                append(home, [date_order_answer(date_order, sha256, printable(offer.name))])
             if sha256 in known:
                 added.known.append((printable(offer.given), known[sha256]))
                 continue
@@ -89,10 +88,25 @@ def add_documents(
             known[sha256] = home.relative(target)
             added.copied.append(known[sha256])
             for other in sources if is_sheet(target.name) else ():
-                if _NUMBERED.sub("", other.source) == _NUMBERED.sub("", known[sha256]):
+                if unnumbered(other.source) == unnumbered(known[sha256]):
                     follow(home, known[sha256], sha256, other.sha256)
                     added.namesakes.append(other.source)
     return added
+
+
+def date_order_answer(order: DateOrder, sha256: str, name: str) -> Correction:
+    return Correction(
+        kind="date_order",
+        summary=f"its dates are {order}",
+        sha256=sha256,
+        source_file=name,
+        values={"order": order},
+    )
+
+
+def unnumbered(source: str) -> str:
+    """Without the number that tells namesakes apart."""
+    return _NUMBERED.sub("", source)
 
 
 def _recognise(home: Home, content: bytes, name: str, sha256: str, password: str | None) -> str:

@@ -21,6 +21,11 @@ def load_passwords(home: Home) -> dict[str, str]:
         raise VitaError(f"{path} is damaged. Delete it, and give the passwords again.") from None
 
 
+def needs_password(cause: str) -> bool:
+    """Whether that is why a file was not read."""
+    return "--password" in cause
+
+
 def keep_password(home: Home, sha256: str, password: str) -> None:
     content = {"version": VERSION, "passwords": load_passwords(home) | {sha256: password}}
     home.secrets.mkdir(exist_ok=True)

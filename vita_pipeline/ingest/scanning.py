@@ -1,5 +1,6 @@
 """List a home's reports with the hash of their content."""
 
+import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,15 @@ def scan_sources(home: Home, hashes: Hashes, *, wait_for_copies: bool) -> list[S
         else:
             sources.append(Source(name, hashes.of(path) or f"unread:{name}"))
     return sources
+
+
+def on_disk(path: Path) -> Path:
+    """A name in a legacy encoding is listed with question marks."""
+    if "?" not in str(path) or os.path.lexists(path):
+        return path
+    parent = on_disk(path.parent)
+    alike = [own for own in parent.glob("*") if printable(own.name) == path.name]
+    return alike[0] if len(alike) == 1 else path
 
 
 def _is_copying(path: Path) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vita_pipeline.documents.extract import extract_file
 from vita_pipeline.home import Home
-from vita_pipeline.home.files import printable
+from vita_pipeline.ingest.scanning import on_disk
 from vita_pipeline.markers import load_catalogue
 
 
@@ -26,7 +26,7 @@ def main(root: str) -> None:
     for line in sys.stdin.buffer:
         path, date_order, password = json.loads(line)
         extraction = extract_file(
-            str(_on_disk(Path(path))),
+            str(on_disk(Path(path))),
             catalogue=catalogue,
             date_order=date_order,
             password=password,
@@ -35,15 +35,6 @@ def main(root: str) -> None:
         extraction.source_file = path
         replies.write(extraction.model_dump_json().encode() + b"\n")
         replies.flush()
-
-
-def _on_disk(path: Path) -> Path:
-    """A name in a legacy encoding is listed with question marks."""
-    if "?" not in str(path) or os.path.lexists(path):
-        return path
-    parent = _on_disk(path.parent)
-    alike = [own for own in parent.glob("*") if printable(own.name) == path.name]
-    return alike[0] if len(alike) == 1 else path
 
 
 if __name__ == "__main__":

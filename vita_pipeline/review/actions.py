@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from vita_pipeline.corrections.log import TYPED_IN, Correction, load_corrections
+from vita_pipeline.corrections.log import TYPED_IN, Correction
 from vita_pipeline.documents.extraction import Problem, Result
 from vita_pipeline.documents.measurement import measure
 from vita_pipeline.documents.second_reader.need import can_be_read_again
@@ -11,6 +11,7 @@ from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.ingest.successors import is_sheet
+from vita_pipeline.review.deferred import with_deferred
 from vita_pipeline.review.items import Item, find_item, find_marker, repeats_of, waiting_in
 from vita_pipeline.review.typed import Typed, describe, own_part, values_for
 from vita_pipeline.store import query
@@ -180,7 +181,7 @@ def ask_model(home: Home, item: Item) -> Correction:
 
 def undo(home: Home, correction_id: str) -> list[Correction]:
     """With the drops that were made together with it."""
-    log = load_corrections(home)
+    log = with_deferred(home)
     entry = next((each for each in log.entries if each.id == correction_id), None)
     if entry is None or entry.kind == "undo" or entry.id in log.undone:
         raise VitaError(f"{correction_id} is no correction in force. See `vita correct --history`.")

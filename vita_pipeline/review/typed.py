@@ -9,7 +9,9 @@ from vita_pipeline.documents.extraction import Result
 from vita_pipeline.documents.labs.ranges import read_range
 from vita_pipeline.documents.language.dates import find_dates
 from vita_pipeline.documents.measurement import measure
-from vita_pipeline.home import VitaError
+from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.settings import load_settings
+from vita_pipeline.journal.profile import load_profile
 from vita_pipeline.markers import Catalogue
 from vita_pipeline.review.items import find_marker
 
@@ -38,6 +40,11 @@ def parse_day(text: str, *, today: date, born: date | None = None) -> date:
     if born and day < born:
         raise VitaError(f"{day} is before the birth date in the profile, {born}.")
     return day
+
+
+def day_in(home: Home, text: str) -> date:
+    """A day in the life of this home's person."""
+    return parse_day(text, today=load_settings(home).today(), born=load_profile(home).birth_date)
 
 
 def values_for(result: Result, typed: Typed, catalogue: Catalogue) -> dict[str, Any]:

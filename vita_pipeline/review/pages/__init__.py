@@ -1,0 +1,1 @@
+"""Pictures of a source's pages, with a value outlined."""

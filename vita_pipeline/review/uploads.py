@@ -1,0 +1,150 @@
+"""Uploaded files wait in the cache for the next update, which leaves a receipt in their place."""
+
+import errno
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, Literal
+
+from pydantic import BaseModel
+
+from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.files import printable, read_cache, write_atomically
+
+Outcome = Literal["copied", "known", "refused", "locked", "passed_over"]
+
+FILES, LOCKED = "files", "locked"
+_RECEIPT = "receipt.json"
+_SHOWN_SECONDS = 24 * 3600
+_LONGEST_NAME, _DEEPEST = 200, 12  # bytes, folders
+
+
+class Taken(BaseModel):
+    name: str  # as it was given
+    outcome: Outcome
+    path: str = ""  # in the home
+    sha256: str = ""  # of a report
+    said: str = ""
+
+
+class Receipt(BaseModel):
+    version: Literal[1] = 1
+    files: list[Taken]
+
+
+class Upload:
+    """Under a hidden name until it is whole."""
+
+    def __init__(self, home: Home) -> None:
+        self._folder = uploads_folder(home) / f".{secrets.token_hex(8)}"
+        self.count = 0
+
+    def create(self, given: str) -> BinaryIO:
+        """The folders in the name stay, as they tell an export's parts. A namesake lies apart."""
+        parts = [_harmless(part) for part in re.split(r"[/\\]", given) if part.strip(". ")]
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.count += 1
+        for root in (0, self.count):
+            path = self._folder.joinpath(FILES, f"{root:06}", *(parts[-_DEEPEST:] or ["Report"]))
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                return path.open("xb")
+            except OSError as error:
+                if error.errno not in (errno.EEXIST, errno.ENOTDIR, errno.EISDIR):
+                    raise
+        raise VitaError(f"{printable(given)} could not be kept under that name. Rename it.")
+
+    def finish(self) -> None:
+        names = (self._folder.with_name(f"{time.time_ns() + n:020}") for n in count())
+        self._folder.rename(next(name for name in names if not name.exists()))
+
+    def discard(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def uploads_folder(home: Home) -> Path:
+    return home.cache / "uploads"
+
+
+def waiting_uploads(home: Home) -> list[Path]:
+    return [f for f in _uploads(home) if not (f / _RECEIPT).exists() and (f / FILES).is_dir()]
+
+
+def offered_in(upload: Path) -> list[Path]:
+    """What a person would have named to `vita add`."""
+    return sorted(upload.glob(f"{FILES}/*/*"))
+
+
+def write_receipt(upload: Path, files: list[Taken]) -> None:
+    write_atomically(upload / _RECEIPT, Receipt(files=files).model_dump_json())
+    shutil.rmtree(upload / FILES, ignore_errors=True)
+
+
+def recent_files(home: Home) -> Iterator[Taken]:
+    """The newest upload first. A locked PDF is listed for as long as it is kept."""
+    for folder in reversed(_uploads(home)):
+        with suppress(ValueError):
+            files, is_old = Receipt(**read_cache(folder / _RECEIPT)).files, _is_old(folder)
+            for each in files:
+                is_locked = each.outcome == "locked"
+                if (folder / LOCKED / each.sha256).is_dir() if is_locked else not is_old:
+                    yield each
+
+
+def offer_again(home: Home, sha256: str) -> bool:
+    """A locked PDF, now that its password is known. False if none is kept."""
+    upload = Upload(home)
+    for kept in [each for each in _locked(home) if each.name == sha256]:
+        for path in list(kept.iterdir())[: not upload.count]:
+            with path.open("rb") as content, upload.create(path.name) as file:
+                shutil.copyfileobj(content, file)
+            upload.finish()
+        shutil.rmtree(kept, ignore_errors=True)
+    return bool(upload.count)
+
+
+def forget_locked(home: Home, sha256: str) -> None:
+    for kept in _locked(home):
+        if kept.name == sha256:
+            shutil.rmtree(kept, ignore_errors=True)
+
+
+def clear_receipts(home: Home, *, only_old: bool) -> None:
+    """With what a broken connection has left. Locked PDFs stay until they are answered."""
+    for folder in uploads_folder(home).glob(".*"):
+        if all(map(_is_old, [folder, *folder.rglob("*")])):
+            shutil.rmtree(folder, ignore_errors=True)
+    for folder in _uploads(home):
+        if (folder / _RECEIPT).exists() and (_is_old(folder) or not only_old):
+            if not any(folder.glob(f"{LOCKED}/*")):
+                shutil.rmtree(folder, ignore_errors=True)
+            elif not only_old:
+                files = Receipt(**{"files": [], **read_cache(folder / _RECEIPT)}).files
+                write_receipt(folder, [each for each in files if each.outcome == "locked"])
+
+
+def _uploads(home: Home) -> list[Path]:
+    return sorted(uploads_folder(home).glob("[0-9]*"))
+
+
+def _locked(home: Home) -> list[Path]:
+    return list(uploads_folder(home).glob(f"[0-9]*/{LOCKED}/*"))
+
+
+def _is_old(path: Path) -> bool:
+    try:
+        return time.time() - path.stat().st_mtime > _SHOWN_SECONDS
+    except OSError:
+        return True
+
+
+def _harmless(part: str) -> str:
+    name = PurePosixPath(re.sub(r"[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]", " ", printable(part)))
+    suffix = name.suffix if len(name.suffix) <= 12 else ""
+    stem = str(name).removesuffix(suffix).encode()[:_LONGEST_NAME]
+    return stem.decode(errors="ignore") + suffix

@@ -139,7 +139,9 @@ def _range(series: Series, value: Value, name: str) -> list[Anchor]:
         return [Anchor(each, each, fact, is_vague=True) for each in ends] * math.isfinite(end)
     if name == "limit":
         nearer = min(low, high, key=lambda end: abs(end - point.value))
-        return [Anchor(end, end, fact, end == nearer) for end in (low, high)]
+        ends = [low, high]
+        rounded = [Anchor(e + 1, e + 1, fact, e == nearer, True) for e in ends if e % 10 == 9]
+        return [Anchor(e, e, fact, e == nearer, e % 10 == 9) for e in ends] + rounded
     side = {"high": 1, "low": -1, None: None}.get(point.status, 0)
     return [Anchor(low, high, fact, side=side)] * (name in ("range", "band"))
 

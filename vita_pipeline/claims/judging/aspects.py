@@ -50,7 +50,7 @@ def aspects_of(clause: Clause, family: str) -> list[str]:
     if by_unit or (by_word and clause.asserts and not (clause.count and not said)):
         return (by_unit or by_word)[:1]
     if said and clause.delta is None:
-        is_counted = any(each.text in ("count", "number") for each in clause.tokens)
+        is_counted = any(each.text in ("count", "number", "the number") for each in clause.tokens)
         return ["count"] if is_counted else ["count", "distance"]
     is_often = any(each.text.endswith("s") and each.subject for each in clause.tokens)
     if clause.extreme or ((clause.relation or clause.factor) and not is_often):

@@ -13,6 +13,7 @@ from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, unset
 from vita_pipeline.claims.judging.values import Case
 from vita_pipeline.claims.language.clauses import Clause, Side
 from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
+from vita_pipeline.claims.language.settling import is_order_an_adverb
 from vita_pipeline.claims.language.times import on
 from vita_pipeline.claims.record.finding import find_series
 from vita_pipeline.claims.record.series import Series
@@ -20,6 +21,9 @@ from vita_pipeline.claims.record.series import Series
 
 def judge_alone(case: Case) -> Finding:
     found = _judge(case)
+    if found.truth is FALSE and case.clause.main.amounts and is_order_an_adverb(case.clause):
+        onset = judge_onset(case)  # `last ran 10 km on Thursday` may pass over shorter runs
+        found = onset if onset.truth is TRUE else found
     is_told = found.truth is not TRUE or _has_returned(case, found)
     return found if is_told else replace(found, truth=OPEN)
 

@@ -1,10 +1,16 @@
 """Whether a clause claims anything of the person's record at all."""
 
-from vita_pipeline.claims.judging.measured import is_the_latest_session
+from dataclasses import replace
+
+from vita_pipeline.claims.judging.measured import is_the_latest_session, judge_measured
 from vita_pipeline.claims.judging.occurrences import is_about_having
-from vita_pipeline.claims.judging.truth import Finding, unsettled
-from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.judging.truth import FALSE, OPEN, Finding, unsettled
+from vita_pipeline.claims.language.clauses import Clause, Side
+from vita_pipeline.claims.language.commentary import is_a_likeness
 from vita_pipeline.claims.language.segments import FINITE, STATES
+from vita_pipeline.claims.record.opening import Record
+
+_PRAISE = ("healthy", "fine", "good", "great", "excellent", "perfect", "okay", "ok", "textbook")
 
 
 def is_claim(clause: Clause) -> bool:
@@ -33,6 +39,8 @@ def is_claim(clause: Clause) -> bool:
 
 def remark(clause: Clause, *, is_alone: bool) -> Finding | None:
     """An opinion claims nothing, but `you have diabetes` does."""
+    if clause.opener and (is_a_likeness(clause) or clause.has("need", "baseline", "limit")):
+        return unsettled("It does not say how the two compare.")
     if clause.has("opinion") and not clause.amounts:
         return None
     strange = sum(each.has("unknown", "unsettled") for each in clause.tokens)
@@ -49,6 +57,23 @@ def remark(clause: Clause, *, is_alone: bool) -> Finding | None:
     return None
 
 
+def undue_praise(record: Record, clause: Clause) -> Finding | None:
+    """`perfectly healthy`, of a result that is out of range"""
+    subject = clause.main.subject
+    is_praised = any(each.text in _PRAISE for each in clause.tokens) and clause.mood == "claim"
+    if not is_praised or subject is None or subject.family != "marker" or clause.is_negated:
+        return None
+    if (
+        clause.relation
+        or clause.extreme
+        or (not clause.has_own_subject and not clause.has("pronoun"))
+    ):
+        return None
+    main = Side(subject, clause.main.when, order=clause.main.order)
+    found = judge_measured(record, Clause([], tense="present", main=main, status="normal"))
+    return replace(found, truth=OPEN) if found.truth is FALSE else None
+
+
 def is_exact(clause: Clause) -> bool:
     """`An HDL of 59 is good` is the person's if 59 is, and may be anyone's if it is not."""
     amounts = clause.main.amounts
@@ -61,7 +86,10 @@ def is_of_anyone(clause: Clause, is_general: bool, is_personal: bool) -> bool:
         return True
     if clause.has("personal") or clause.main.when or clause.during or clause.main.order:
         return False
-    is_at = (clause.tokens[0].has("at") or clause.has(*STATES) or clause.count) and not is_general
+    is_ground = clause.opener in ("given", "with", "despite", "thanks to") and is_exact(clause)
+    is_at = (
+        is_ground or clause.tokens[0].has("at") or clause.has(*STATES) or clause.count
+    ) and not is_general
     if (
         is_at
         or (clause.extreme == "best" and not is_general)

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from vita_pipeline.claims.judging.claiming import is_claim, is_exact, is_of_anyone, remark
+from vita_pipeline.claims.judging.claiming import (
+    is_claim,
+    is_exact,
+    is_of_anyone,
+    remark,
+    undue_praise,
+)
 from vita_pipeline.claims.judging.decided import is_about_decisions, judge_decided, names_in
 from vita_pipeline.claims.judging.deloads import judge_deload
 from vita_pipeline.claims.judging.evidence import Evidence
@@ -63,8 +69,7 @@ class Judge:
                 found = unsettled(_GENERAL)
             else:
                 found = self._judge(clause, before, clauses)
-            if found:
-                yield found
+            yield from filter(None, (found, undue_praise(self.record, clause)))
             before, last = clause, found
 
     def _judge(
@@ -161,7 +166,7 @@ class Judge:
                 found = self._or_planned(clause, found)
             clause.is_unsure |= subject.family == "lift" and any(e.out_of for e in clause.amounts)
             if subject.family == "sport" and any(each.unit is None for each in clause.main.amounts):
-                clause.is_unsure |= not clause.has("personal", "pulse")
+                clause.is_unsure |= not (clause.has("personal", "pulse") or _is_a_count(clause))
             if (
                 subject.family in ("lift", "sport")
                 and not clause.amounts
@@ -224,11 +229,9 @@ class Judge:
         is_today = when is not None and when.kind == "day"
         if is_today and clause.tense == "present" and planned.truth is FALSE and planned.facts:
             return replace(planned, truth=OPEN) if clause.has("opinion") else planned
-        return (
-            replace(found, truth=OPEN)
-            if self.setting.is_plan or is_today or (clause.tense == "none" and when is None)
-            else found
-        )
+        is_going_on = bool(clause.opener) and clause.tokens[0].text.endswith("ing")
+        is_terse = clause.tense == "none" and when is None and not is_going_on
+        return replace(found, truth=OPEN) if self.setting.is_plan or is_today or is_terse else found
 
     def _heeded(self, clause: Clause, found: Finding, known: set[str]) -> Finding:
         """`known` words were read by the judge itself."""
@@ -274,6 +277,10 @@ def _is_a_statement(clause: Clause) -> bool:
     """Of what the plan holds, and no suggestion."""
     has = [e.text for e in clause.tokens if not e.has("when", "break")][:2] == ["you", "have"]
     return (has or clause.has("planned", "present")) and not clause.has("opinion")
+
+
+def _is_a_count(clause: Clause) -> bool:
+    return any(each.text in ("count", "the number") for each in clause.tokens)
 
 
 def _is_over(clause: Clause, today: date) -> bool:

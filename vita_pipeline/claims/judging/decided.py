@@ -117,6 +117,13 @@ def judge_decided(record: Record, clause: Clause, ids: list[str]) -> Finding:
         )
     else:
         truth = max(truths, default=FALSE)
+    is_noun = not any(e.has("proposed") and not e.has("decision") for e in clause.tokens)
+    if (
+        states == ["proposed"]
+        and is_noun
+        and any(e.has("verb") and e.has("past") for e in clause.tokens)
+    ):
+        truth = OPEN  # it says what became of the proposal, in other words
     if not own and (
         (states == ["moved"] and clause.tokens[0].text.startswith("you"))
         or (not is_named and not clause.has("decision", "planned", "not"))
@@ -225,7 +232,9 @@ def _is_in(record: Record, decision: Decision, state: str, clause: Clause) -> Tr
     is_in_doubt = now in ("sent", "unverified", "resolved")
     match state:
         case "proposed":
-            return Truth.of(now == "proposed", clause.tense == "past")
+            was = any(each.text in ("proposed", "suggested") for each in clause.tokens)
+            was = clause.tense == "past" or (was and clause.tense != "present")
+            return Truth.of(now == "proposed", was)
         case "accepted":
             was = any(each.state == "accepted" for each in decision.history)
             return Truth.of(is_in_force(decision, record.today), was)

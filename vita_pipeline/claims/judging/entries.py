@@ -16,6 +16,8 @@ _CITING = re.compile(
     r"|comes? from|from|in|by|as|showed|shows?|found|reported|described|recommends?|cited?|cites"
     r"|published|appeared|dates|review|formula|equation|uses?|taken|his|her|their"
     r"|advises?|suggests?|says?|saw|concluded?s?|reports?|states?|argued?s?"
+    r"|defines?|defined|advised|recommended|observed|surveyed|studied|notes?|noted|guidance|guidelines?"
+    r"|bibliography|listed|VITA(?:'s|’s)?|colleagues|authors?|researchers?|analysis|estimated|known"
     r"|paper|study|rests on|supported by|supports)\b",
     re.I,
 )
@@ -33,7 +35,8 @@ _SYNONYMS = {
     "higher": "greater", "weekly": "week", "daily": "day", "nightly": "night", "per": "a",
     "weight": "mass", "bodyweight": "mass", "workouts": "sessions", "roughly": "about",
     "around": "about", "approximately": "about", "hypertrophy": "growth", "kilogram": "kg",
-    "kilo": "kg", "grams": "g", "percent": "%",
+    "kilo": "kg", "grams": "g", "percent": "%", "below": "less", "under": "less",
+    "above": "over", "athletes": "competitors", "lifters": "competitors", "enough": "sufficient",
 }  # fmt: skip
 _FRACTION = re.compile(r"\b(one|two|three|four|nine) in (three|four|five|ten)\b")
 _SHORT = 3  # words of substance
@@ -61,6 +64,8 @@ def judge_content(text: str, works: Sequence[Reference]) -> Finding:
     tags = tagged_phrases().meanings
     is_turned = any(_TURNING & tags.get((each,), frozenset()) for each in strange)
     is_turned |= not _denials(text) <= _denials(entries)
+    denied = {_root(word) for _, word in _denials(" ".join(each.note for each in works))}
+    is_turned |= not _denials(text) and any(_root(each) in denied for each in words_of(text))
     numbers, held = list(_numbers(text)), list(_numbers(entries))
     wrong = [each for each in numbers if not _is_among(each[0], held)]
     right = [each for each in numbers if each not in wrong]
@@ -70,7 +75,7 @@ def judge_content(text: str, works: Sequence[Reference]) -> Finding:
     if said and strange == said and not _denials(text) and _is_of_another(said):
         return Finding(FALSE, note=note)
     # With its numbers right, a sentence may word the rest more freely.
-    allowed = len(said) * (0.4 if numbers else 0.2)
+    allowed = len(said) * (0.5 if numbers else 0.25)
     if wrong or is_turned or len(strange) > allowed or _is_crossed(text, works):
         return unsettled(note)
     return Finding(TRUE)
@@ -84,11 +89,11 @@ def is_on_topic(text: str, works: Sequence[Reference]) -> bool:
 
 def _in_percent(note: str) -> str:
     """`four in five` is 80%."""
-    return _FRACTION.sub(lambda e: f"{100 * count_of(e[1]) / count_of(e[2]):.0f}%", note.lower())
+    return _FRACTION.sub(lambda e: f"{100 * count_of(e[1]) / count_of(e[2]):.0f}%", note)
 
 
 def _entry(work: Reference) -> str:
-    return f"{work.title}. {work.note} {work.journal}. {work.caveat or ''}"
+    return f"{work.title}. {work.first_author}. {work.note} {work.journal}. {work.caveat or ''}"
 
 
 def _lacking(said: Sequence[str], entry: str) -> list[str]:

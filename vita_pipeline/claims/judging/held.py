@@ -21,7 +21,7 @@ _NEEDED = re.compile(
 _LEFT = re.compile(r"\b(?:more|left|remaining|remains?|to go|away|another|short)\b")
 _BEGUN = re.compile(r"\b(?:began|started|placed|put)\b")
 _ENDED = re.compile(
-    r"\b(?:over|ended|lifted|released|cleared|met|done|finished|complete|off|gone)\b"
+    r"\b(?:over|ended|lifted|released|cleared|met|done|finished|complete|off|gone|behind)\b"
 )
 
 

@@ -1,5 +1,7 @@
 """Judge what is said to be planned against the sessions that stand or are proposed."""
 
+from itertools import pairwise
+
 from adapter.protocol import Effort, Lift, Repeat
 from vita_pipeline.claims.judging.decided import days_of, names_in, whens_of
 from vita_pipeline.claims.judging.fitting import ends_of, fits_number
@@ -7,6 +9,7 @@ from vita_pipeline.claims.judging.sets import are_said, describe_sets
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, best, unsettled
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.quantities import Quantity
+from vita_pipeline.claims.language.times import DAY
 from vita_pipeline.claims.language.vocabulary import units
 from vita_pipeline.claims.record import plans
 from vita_pipeline.claims.record.opening import Record
@@ -41,11 +44,27 @@ def judge_planned(record: Record, clause: Clause) -> Finding:
         return unsettled("No rule settles this of a plan.")
     fitting = [each for each in own if not named or each.workout.name in named]
     judge = _of_lift if key.startswith("lift") else _of_sport
-    found = best(
-        filter(None, (judge(record, clause, each, key.partition(":")[2]) for each in fitting))
-    )
+    name = key.partition(":")[2]
+    if any(each.text == "next" for each in clause.tokens) and clause.has_own_subject:
+        is_of_any = any(
+            a.text == "next" and b.subject and b.subject.keys == ("sport:",)
+            for a, b in pairwise(clause.tokens)
+        )
+        days = {e.date for e in every if is_of_any or judge(record, clause, e, name)}
+        nearest = {
+            min((e for e in days if e >= record.today + n * DAY), default=None) for n in (0, 1)
+        }
+        if not named and (later := [e for e in fitting if e.date not in nearest]):
+            fitting = [each for each in fitting if each not in later]
+            own = [each for each in every if each.date in nearest]
+    found = best(filter(None, (judge(record, clause, each, name) for each in fitting)))
     if found is None:
         note = "The plan has nothing of the kind" + " for that day" * bool(whens) + "."
+        is_before = (
+            bool(whens) and not own and all(e.date > max(days, default=e.date) for e in every)
+        )
+        if is_before and clause.tense == "past":
+            return unsettled("The ledger has no plan for that time.")
         is_absent = whens or (named and not fitting) or (fitting and not key.startswith("lift"))
         found = Finding(FALSE if is_absent else OPEN, _titles(own) if whens else (), note)
     return Finding(
@@ -89,7 +108,10 @@ def _of_lift(record: Record, clause: Clause, planned: Planned, exercise: str) ->
 def _is_step(record: Record, clause: Clause, exercise: str, kg: float) -> Truth:
     """`up from 230 lb to 235 lb`, from one of the last sessions."""
     way = {"up": 1, "down": -1}.get(clause.relation or "")
-    for sets in list(work_sets(record, exercise).values())[-3:]:
+    done = list(work_sets(record, exercise).values())[-3:]
+    if way and done and all((kg - max(sets).kg) * way < 0 for sets in done):
+        return FALSE
+    for sets in done:
         before = max(sets)
         moved = [WorkSet(abs(kg - before.kg), 0)]
         is_from = are_said(clause.other.amounts, [before], record.person) is TRUE

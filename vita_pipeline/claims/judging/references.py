@@ -15,6 +15,20 @@ _MEAN = Side(statistic="mean")
 
 
 def pairs_of(case: Case) -> list[Pair]:
+    """`was higher in May` may be than before, or than now."""
+    clause, pairs = case.clause, _pairs(case)
+    is_bare = clause.other.is_empty and not (clause.is_change or clause.during or clause.count)
+    if not (is_bare and clause.tense == "past" and clause.main.when and case.series.points):
+        return pairs
+    now = value_of(case.series.points[-1])
+    ones = [each for each in case.values(clause.main) if each.span.last < now.span.last]
+    if not ones or (ones[0].count > 1 and ones[0].statistic == "total"):
+        return pairs
+    pairs = [*((one, now) for one in ones), *pairs]
+    return [(one, replace(then, is_vague=True)) for one, then in pairs]
+
+
+def _pairs(case: Case) -> list[Pair]:
     clause = case.clause
     main, other = clause.main, clause.other
     is_open = other.when is None and other.statistic is None

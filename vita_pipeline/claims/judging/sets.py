@@ -68,7 +68,11 @@ def judge_sets(case: Case, day: date | None = None) -> Finding:
         sets = logged.get(on, [])
         number = case.clause.set_number
         own = sets if number is None else sets[number:][:1]
-        truth = are_said(main.amounts, own, person).unless(case.clause.is_negated).capped(is_sure)
+        truth = are_said(main.amounts, own, person)
+        if any(each.text == "every set" for each in case.clause.tokens):
+            each_set = [each for each in main.amounts if each.unit != "sets"]
+            truth = min([truth, *(are_said(each_set, [each], person) for each in own)])
+        truth = truth.unless(case.clause.is_negated).capped(is_sure)
         shown = describe_sets(sets, person)
         row = {"date": str(on), "sets": shown}
         return Finding(

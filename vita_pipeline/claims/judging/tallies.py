@@ -51,6 +51,7 @@ def is_tally(case: Case) -> bool:
     is_kept = clause.has("stays") or any(
         each.text == "been" or each.text.startswith("all ") for each in clause.tokens
     )
+    is_kept |= case.series.kind == "events" and clause.has("both") and not clause.has("total")
     is_kept |= clause.is_negated and not (case.series.kind == "events" and clause.has("total"))
     return (is_stretch and is_condition and is_kept) or (
         is_stretch and clause.has("stays") and bool(clause.main.amounts)

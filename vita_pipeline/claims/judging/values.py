@@ -129,6 +129,9 @@ class Case:
         return kept
 
     def values(self, side: Side) -> list[Value]:
+        if side.statistic in ("best", "worst") and self.series.better:
+            is_high = (side.statistic == "best") == (self.series.better > 0)
+            side = replace(side, statistic="highest" if is_high else "lowest")
         if self.series.over:
             return self._worked_out(side)
         if side.when is None:
@@ -233,6 +236,8 @@ class Case:
         is_of_one = series.kind == "events" and (not series.is_additive or side.order)
         if (side.statistic or side.per in ("week", "month")) and not is_of_one:
             windows = _USUAL_WINDOWS if series.kind != "tests" else _USUAL_WINDOWS[-1:]
+            if side.statistic in ("highest", "lowest") and clause.relation:
+                windows = windows[::-1]  # `its peak` is first of all that of all time
             if side.per == "week" and not series.is_additive and series.kind == "daily":
                 windows = windows[:1]
             ends = [self.today, *[self.today - DAY] * (series.key == "daily:steps")]
@@ -289,9 +294,12 @@ class Case:
                 or series.kind != "tests"
                 or series.key.startswith("lift")
             )
+            is_told &= not any(each.text == "came" for each in clause.tokens)  # `came in at`
             is_told &= not (clause.tense == "perfect" and clause.is_change and clause.has("to"))
-            is_once = any(e.text in ("at one point", "at some point") for e in clause.tokens)
-            if is_told and side.amounts:
+            is_once = not clause.is_negated and any(
+                e.text in ("at one point", "at some point") for e in clause.tokens
+            )
+            if is_told and (side.amounts or (clause.status and clause.has("recently"))):
                 found += [
                     value_of(each, is_once or (clause.has("recently") and series.kind == "tests"))
                     for each in reversed(reach)

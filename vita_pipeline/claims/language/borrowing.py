@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.commentary import is_idle
+from vita_pipeline.claims.language.quantities import BOUNDS
 from vita_pipeline.claims.language.segments import FINITE, STATES
 from vita_pipeline.claims.language.subjects import likely_subject
 from vita_pipeline.claims.language.times import When
@@ -39,6 +40,11 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
                 clause.during = before.during
         return
     lender = before or last
+    is_covered = [e.dimension for e in clause.amounts] == ["length"] and clause.has("when")
+    if is_covered and clause.tense == "past" and not (lender and family_of(lender) == "sport"):
+        main.subject = main.subject or Named(("sport:",))
+        clause.is_unsure |= clause.has("unknown") or not clause.tokens[0].has("personal")
+        return
     if main.amounts or clause.delta:
         end = max(n for n, each in enumerate(clause.tokens) if each.quantity or not n)
         clause.unread += [
@@ -78,6 +84,7 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
         lender.extreme and lender.during and main.when and not clause.has(*FINITE)
     )
     clause.is_unsure |= lender.has("estimate", "volume") and not clause.has("estimate", "volume")
+    clause.is_unsure |= bool(lender.count) and any(e.hedge in BOUNDS for e in main.amounts)
     is_figures = main.amounts and clause.other.amounts and not clause.has("when", *FINITE)
     if is_figures and clause.has("versus") and not lender.amounts and not lender.other.is_empty:
         clause.other = replace(lender.other, amounts=clause.other.amounts)

@@ -157,8 +157,8 @@ def _weekday(found: re.Match[str], today: date) -> When | None:
     elif last == today and found["part"] == "night":
         when = on(today - 7 * DAY, ahead=today)
     else:
-        week_ago = Span(last, last).shifted(-7, "spare")
-        when = on(last, *[week_ago] * (last == today), ahead=coming)
+        week_ago = [Span(last, last).shifted(-7, fit) for fit in ("spare", "loose")]
+        when = on(last, *week_ago * (last == today), ahead=coming)
     return replace(when, is_night=found["part"] == "night")
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from vita_pipeline.claims.language.borrowing import family_of
 from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.moods import looks_back
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS
 from vita_pipeline.claims.language.segments import EXTREMES, FINITE, STATES, STATUSES
@@ -10,6 +12,10 @@ from vita_pipeline.claims.language.tokens import Token
 
 _OF_LIFTING = ("press", "pull", "bar", "rep", "reps", "pulled", "pulling", "pressed", "pressing")
 _CEASING = ("stop", "stops", "stopped", "quit", "ceased", "finished", "done")
+_KINDS_OF_SESSION = (
+    "easy", "hard", "long", "short", "tempo", "light", "heavy", "outdoor", "indoor", "treadmill",
+    "morning", "evening",
+)  # fmt: skip
 _OF_THE_BODY = ("your", "my", "scale", "scales", "weigh-in")
 
 
@@ -20,8 +26,11 @@ def raise_doubts(clauses: Sequence[Clause]) -> None:
         clause.unread += [at[0].text for at in places if _turns_the_claim(at, clause)]
         clause.is_unsure |= any(_is_unrealised(at, clause) for at in places)
         clause.is_unsure |= _is_two_edged(clause) or _is_a_setting(clause, clauses)
-        clause.is_unsure |= _is_an_idea(clause)
+        clause.is_unsure |= _is_an_idea(clause) or any(_picks_some(at, clause) for at in places)
         clause.is_start_open |= _has_its_start_apart(clause, clauses)
+        is_undated = not (clause.main.when or clause.during)
+        clause.is_unsure |= is_undated and any(each.has("then") for each in clauses)
+        clause.is_unsure |= clause.opener == "then" and clause.is_change and not clause.has("when")
         is_cut = _is_cut_short(clause) or _is_on_a_device(clause)
         if is_cut or any(map(_governs, places)) or _may_be_a_load(clause, clauses):
             clause.is_unsure = clause.is_partial = True
@@ -31,10 +40,15 @@ def _turns_the_claim(at: Place, clause: Clause) -> bool:
     token = at[0]
     if token.has("nearly"):  # `almost in range` is not in range
         return not (clause.factor or at[1].has("when", "amount", "same", "steady"))
-    if token.has("same", "more", "less", "better", "worse") and not token.has("verb"):
+    if token.has("same") and not token.has("verb") and clause.other.is_empty and at[1].has("on"):
+        return True  # `the same on Monday and Friday`
+    is_graded = token.has("same", "more", "less", "better", "worse") and not token.has("verb")
+    if is_graded or token.text in ("double", "triple"):
         return _is_a_thing(at[1])  # `a higher gear`, `the same story`
     if token.quantity and not (token.quantity.unit or token.quantity.is_ordinal):
         return at[1].has(*EXTREMES) and at[-1].has("personal", "filler")  # `your two longest`
+    if token.has("not") and at[-1].text in ("i", "you", "we") and at[1].has("opinion", "unknown"):
+        return bool(clause.amounts)  # `I don't love an HRV of 43` denies the loving
     if token.has("missed") and clause.has("not"):
         return True
     if token.has("missed"):  # the reps that were missed are not those that were done
@@ -48,6 +62,11 @@ def _turns_the_claim(at: Place, clause: Clause) -> bool:
 def _is_cut_short(clause: Clause) -> bool:
     """What it is compared with stands in the next clause: `is lower than | when you began`."""
     last = clause.tokens[-1]
+    is_passed = any(each.has("above", "below") and each.has("verb") for each in clause.tokens)
+    if is_passed and clause.other.is_empty and not clause.is_change:
+        return True  # `has crossed the line`
+    if clause.tokens[0].quantity and clause.has("goes"):
+        return not clause.relation  # `5 kg have gone onto the bar`
     return last.has("than", "versus", "from", "since", "as", "between", "at") or (
         last.has("above", "below") and not last.has("verb") and bool(clause.delta)
     )
@@ -59,6 +78,15 @@ def _is_on_a_device(clause: Clause) -> bool:
     is_of_a_session = subject is not None and subject.family in ("sport", "lift")
     is_bare = not (clause.amounts or clause.has(*STATES)) and clause.tense != "past"
     return is_of_a_session and is_bare and clause.source in ("daily", "garmin")
+
+
+def _picks_some(at: Place, clause: Clause) -> bool:
+    """The record does not say which runs were the `easy` ones."""
+    subject, when = at[0].subject, clause.main.when or clause.during
+    if subject is None or subject.family != "sport" or (when and when.kind == "day"):
+        return False
+    is_of_several = clause.count or clause.main.statistic or clause.extreme or clause.main.order
+    return at[-1].text in _KINDS_OF_SESSION and bool(is_of_several or at[0].text.endswith("s"))
 
 
 def _is_a_thing(token: Token) -> bool:
@@ -106,7 +134,7 @@ def _is_two_edged(clause: Clause) -> bool:
 def _is_an_idea(clause: Clause) -> bool:
     """`A 5 km jog is enough`, `you deserve 9 hours`, `the next milestone is 150 kg`"""
     tokens = clause.tokens
-    if clause.tense in ("past", "perfect") or not clause.amounts:
+    if clause.tense in ("past", "perfect") or not clause.amounts or looks_back(tokens):
         return False
     verb = next((n for n, each in enumerate(tokens) if each.has("present")), None)
     if verb is None:
@@ -115,6 +143,10 @@ def _is_an_idea(clause: Clause) -> bool:
     head, rest = tokens[:verb], tokens[verb + 1 :]
     if any(each.quantity for each in head):
         is_anyone = not any(each.has("personal") or each.text.endswith("'s") for each in head)
+        is_anyone &= not any(e.text == "you" for e in rest) or family_of(clause) in (
+            "sport",
+            "lift",
+        )
         return is_anyone and (
             tokens[0].text.endswith("ing") or any(each.has("unknown", "opinion") for each in rest)
         )

@@ -271,6 +271,20 @@ def _crossed(at: Place) -> Joined:
     return None
 
 
+def _only(at: Place) -> Joined:
+    """In `fell to just 5 hours`, the fall is not a small one."""
+    is_only = at[0].text in ("just", "barely") and at[1].quantity is not None
+    return ([tagged(at[0].text, "filler")], 1) if is_only else None
+
+
+def _holding(at: Place) -> Joined:
+    """`is holding in range` says where it is, and not that it is level."""
+    after = at[at.past("filler", "much", "little")]
+    is_bound = after.quantity is not None and after.quantity.hedge in BOUNDS
+    is_placed = is_bound or after.has("in", "within", "above", "below")
+    return ([tagged("holding", "stays")], 1) if at[0].text == "holding" and is_placed else None
+
+
 def _not_ever(at: Place) -> Joined:
     if at[0].text in ("ever", "at any point", "at any time") and any(
         each.has("not") for each in at.behind()
@@ -289,5 +303,5 @@ def _nights_running(at: Place) -> Joined:
 _RULES: tuple[Rule, ...] = (
     _limits_in_brackets, _brackets, _restated, same_time, window_to, time_spans, _sets_and_reps,
     _counted, _crossed, _range, _hedge, _bound, _beyond_factor, _never_more, _reached,
-    _named_limits, _not_as, _nights_running, _beats, _not_ever,
+    _named_limits, _not_as, _nights_running, _beats, _not_ever, _only, _holding,
 )  # fmt: skip

@@ -17,6 +17,7 @@ from vita_pipeline.claims.language.segments import (
 from vita_pipeline.claims.language.tokens import NOTHING, Token, tagged
 
 _WATCHED = ("the", "your", "out", "that", "how", "for")
+_BACK = ("last ", "yesterday", "over the", "in the last", "in the past")
 _APART = ("so", "but", "and", ";", "—", "--", "because", "though", "although")
 _REPORTING = ("that", "note", "say", "see", "know", "remember", "notice", "mention", "add")
 
@@ -53,6 +54,7 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
         first.text.endswith("ing")
         and first.has("verb")
         and before is None
+        and not looks_back(tokens)
         and second.has("personal", "amount")
     ):
         return "advice"
@@ -61,7 +63,7 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
     if segment.opener.has("before") and segment.has("third", "present"):
         return "advice"
     is_noun = second.has("of", "present", "past", "perfect", "third", "break") or not second.tags
-    is_noun |= first is not NOTHING and any(e.has("subject") for e in said[: said.index(first)])
+    is_noun |= bool(said) and said[0].text == "the"
     is_noun |= any(
         (a.text == "the" or a.text.endswith("'s")) and b is first for a, b in pairwise(said)
     )
@@ -80,15 +82,37 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
         return "claim"
     is_fresh = is_told and segment.has("personal", "subject") and not segment.opener.has("until")
     is_fresh |= segment.opener.has("reason") and segment.opener.text not in ("so", "which")
-    if segment.opener.text == "which" and segment.has("past", "perfect"):
+    if _is_a_ground(segment, before):
         return "claim"
+    is_fresh |= segment.first.has("pronoun") and is_told and segment.has(*PREDICATES, "range")
     is_fresh |= segment.opener.has("after") and segment.has("subject", "amount", "when", *FINITE)
     return "claim" if is_fresh and segment.opener.text not in ("when", "so") else before.mood
+
+
+def looks_back(tokens: Sequence[Token]) -> bool:
+    return any(
+        each.when
+        and (each.when.kind in ("since", "between") or each.text.startswith(_BACK))
+        and not each.text.endswith("'s")
+        for each in tokens
+    )
 
 
 def _has_a_doer(said: Sequence[Token], verb: Token) -> bool:
     """`the numbers tell`"""
     return any(each.text.endswith("s") and each.has("filler") for each in said[: said.index(verb)])
+
+
+def _is_a_ground(segment: Segment, advice: Segment) -> bool:
+    """`Rest, with HRV at 43`; `ask about ferritin, which is 26`"""
+    is_exact = any(e.quantity and e.quantity.hedge not in BOUNDS for e in segment.tokens)
+    if segment.opener.text == "which":
+        named = advice.tokens[-1].subject
+        is_measured = named is not None and named.family in ("marker", "daily")
+        return segment.has("past", "perfect") or (is_measured and is_exact)
+    families = {each.subject.family for each in segment.tokens if each.subject}
+    is_placed = segment.opener.text == "with" and segment.has("at") and is_exact
+    return is_placed and bool(families & {"marker", "daily"})
 
 
 def _is_dated_back(segment: Segment) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from vita_pipeline.claims.language.clauses import Clause, Side
+from vita_pipeline.claims.language.commentary import is_idle
 from vita_pipeline.claims.language.joining import ANCHORS, CHANGES
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
@@ -84,9 +85,13 @@ class _Parser(WordParser):
         is_verb = word.endswith(("ed", "s", "ly"))
         qualifies = after.subject is not None or (at[-1].subject is not None and not is_verb)
         is_unit = at[-1].quantity is not None and at[-1].quantity.unit is None
+        is_unit |= at[1].has("of") and at[2].quantity is not None and not is_idle(at[0])  # a factor
         is_object = at[at.past(*LIGHT[:3], start=-1, step=-1)].has(
             "of", "than", "from", "versus", "above", "below", "since", "on", "in", "at", "for"
         )
+        is_compared = any(e.has("than", "from", "versus", "above", "below") for e in at.behind())
+        if is_idle(at[0]) and not is_compared and any(e.quantity for e in at.behind()):
+            is_object = False
         moves = at[1].has("to", "by", "from", "than") or (at[1].quantity and word.endswith("ed"))
         if qualifies and after.subject and after.subject.family == "sport":
             self.clause.is_unsure = True
@@ -99,7 +104,7 @@ class _Parser(WordParser):
     def _subject(self, named: Named, at: Place) -> None:
         clause, side = self.clause, self.side
         if named.family == "lift" and at[-1].text in _VARIANTS:
-            clause.unread.append(at[-1].text)
+            clause.unread += [at[-1].text] * (f"({at[-1].text})" not in named.keys[0].lower())
         if named.family == "report" and side is clause.other:
             side.order = side.order or (None if side.when else "previous")
         elif side.subject is None or side.subject == named:
@@ -210,6 +215,8 @@ class _Parser(WordParser):
             return not (subject and subject.keys[0].endswith("_score")) or before.has("by")
         if before.has("by") or (after.has(*COMPARATIVES) and not after.has("verb")):
             return True
+        if at[1].has("up", "down") and at[1].has("past") and at[-1].has("present"):
+            return True  # `that is 5 kg added`
         if after.has(*CHANGES) and not after.has("past", "third", "goes") and not before.has("of"):
             return not after.has("up", "down") or at[-1].has("article", "present", "past")
         if _follows_a_named_change(at) and not self.clause.other.amounts:

@@ -16,10 +16,13 @@ _COMPACT = re.compile(
     r"(\d\d?) ?h(?:rs?)? ?([0-5]?\d)(?: ?(?:min(?:ute)?s?|m)\b|(?![\w%]|[.,]\d| (?:kg|km|lb|ms)))"
 )
 _PACE = re.compile(_PER_DISTANCE.replace(")?[ -]?", ")[ -]?", 1))
+_SECONDS_PER = re.compile(
+    r" ?(?:s|secs?|seconds?) ?(?:/ ?|per |a )(?P<per>km|kilomet\w+|mile|mi\b)"
+)
 _REPS = re.compile(
     r"\d\d?(?:/\d\d?){2,}\b|\d\d?/\d\d?(?= (?:at|@|reps))|(?<=: )\d\d?/\d\d?(?=\.?$)(?<!/5)"
     r"(?<!/7)(?<!/10)|\d\d?(?:, \d\d?)+,? (?:and \d\d? )?(?=reps)"
-    r"|\d\d?(?:, \d\d?){2,}(?= at \d)"
+    r"|\d\d?(?:, \d\d?){2,}(?= at \d)|(?<=for )\d\d?(?:, \d\d?)+(?:,? and \d\d?)?(?=$|, [a-z]| on )"
 )
 _ORDINAL = re.compile(rf"(\d{{1,3}})(?:st|nd|rd|th)\b|({'|'.join(ORDINALS[1:])})\b")
 _LAB_UNIT = re.compile(
@@ -112,6 +115,8 @@ def _with_unit(quantity: Quantity, text: str, end: int) -> tuple[Quantity, int]:
         return Quantity(quantity.value * 1000, quantity.step * 1000, unit), after
     if text[end : end + 1] == "+":
         quantity, end = replace(quantity, hedge="at_least"), end + 1
+    if pace := _SECONDS_PER.match(text, end):
+        return replace(quantity, unit=_pace_unit(pace)), pace.end()
     if pace := _PACE.match(text, end):
         return Quantity(quantity.value * 60, quantity.step * 60, _pace_unit(pace)), pace.end()
     if (of := _OUT_OF.match(text, end)) and (whole := read_number(text, of.end())):

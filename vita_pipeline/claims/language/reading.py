@@ -19,6 +19,7 @@ from vita_pipeline.claims.language.titles import Titles
 from vita_pipeline.claims.language.tokens import Named, Token, plain, scan
 from vita_pipeline.claims.language.vocabulary import Phrases
 
+_SEQUELS = ("after", "following", "before")
 _PLAIN_TITLE = (
     "subject", "when", "filler", "personal", "event", "latest", "source", "in", "on", "for", "of",
     "from", "colon", "comma", "dash", "stop", "open", "close", "present",
@@ -62,6 +63,7 @@ class Reader:
         segments = with_moods(find_segments(without_opening(self.tokens(in_plain_words(text)))))
         clauses = [parse(each) for each in segments]
         mark_commentary(clauses)
+        _name_the_opening(clauses)
         before, host = None, None
         for segment, clause, previous in zip(segments, clauses, [None, *clauses], strict=False):
             take_over(clause, before if segment.is_aside else host, last, setting)
@@ -106,13 +108,19 @@ class Reader:
                 clause.other.order = lender.other.order
                 continue
             timed = [each for each in clauses[:at] if each.main.when and each.mood == "claim"]
-            later = [each for each in clauses[at + 1 :] if each.main.when and each.has_own_subject]
+            later = [
+                each
+                for each in clauses[at + 1 :]
+                if each.main.when and each.has_own_subject and each.opener not in _SEQUELS
+            ]
             is_now = clause.tense == "present"
             if timed:
                 lender = timed[-1]
-                is_fronted = _is_time_fronted(lender)
+                is_fronted = _is_time_fronted(lender) or lender.main.subject is None
                 is_alike = family_of(lender) == family_of(clause)
                 clause.borrowed = [(lender.main.when, True)]
+                if clause.tense == "none" and lender.tense == "past" and clause.mood == "claim":
+                    clause.tense = "past"
                 if (
                     is_now
                     or not is_fronted
@@ -127,6 +135,18 @@ class Reader:
             elif setting.when:
                 is_today = setting.when.kind == "day" and setting.when.span.holds(self._today)
                 clause.borrowed = [(setting.when, True), (None, is_now or is_today)]
+
+
+def _name_the_opening(clauses: list[Clause]) -> None:
+    """`Having peaked at 634, your testosterone…`"""
+    if len(clauses) < 2 or clauses[0].main.subject or not clauses[0].amounts:
+        return
+    first, second = clauses[:2]
+    word = first.tokens[0].text
+    is_hanging = word.endswith("ing") or word in ("at one point", "once", "down", "up", "now")
+    if is_hanging and second.opener == "," and second.has_own_subject and not first.has("personal"):
+        first.main.subject, first.has_own_subject = second.main.subject, True
+        first.is_unsure |= word != "having" and not first.has("recently")
 
 
 def _read_lists(clauses: list[Clause]) -> None:
@@ -153,6 +173,8 @@ def _read_lists(clauses: list[Clause]) -> None:
             e.amounts[0].dimension not in (None, items[-1].amounts[0].dimension)
             for e in (clause, *items)
         ):
+            for each in items:
+                each.is_unsure |= each.amounts[0].unit is None
             continue
         count = len(items) + 1
         is_listed = (

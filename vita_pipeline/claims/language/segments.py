@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count, takewhile
 from typing import Literal
 
 from vita_pipeline.claims.language.echoes import echo
-from vita_pipeline.claims.language.joining import CHANGES
+from vita_pipeline.claims.language.joining import ANCHORS, CHANGES
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.tokens import NOTHING, Token, tagged
 
@@ -69,7 +70,7 @@ def _parted(tokens: Sequence[Token]) -> Iterator[Segment]:
             opener = token
             if not current.tokens and not asides and not token.has("reason"):
                 opener = current.opener if current.opener.has("reason", "stop") else token
-            kept = [token] * token.has("not", "pronoun", "until", "before")
+            kept = [token] * token.has("not", "pronoun", "until", "before", "unknown")
             current, asides = Segment(opener, kept), []
     yield from (current, *asides)
 
@@ -81,6 +82,10 @@ def _parts(at: Place) -> bool:
         return at[1].text in ("you", "you've", "you're", "i") or (
             at[1].has("personal", "pronoun") and follows.has(*FINITE) and not follows.has("event")
         )
+    if _remarks_on_a_figure(at):
+        return True
+    if token.has("implies"):
+        return any(each.quantity for each in at.behind()) and not at[1].quantity
     if token.text == "through" and at[-1].has("up", "down"):
         return False
     if token.has("after", "before", "until"):
@@ -88,6 +93,18 @@ def _parts(at: Place) -> bool:
     if token.text == "with" and at[1].has("source"):
         return False
     return token.has("comma", "colon", "stop", "dash", "joint", "reason")
+
+
+def _remarks_on_a_figure(at: Place) -> bool:
+    """`Your LDL of 118 | is not alarming`"""
+    is_figure = at[-1].quantity and at[-2].has("of") and at[-3].subject and at[-4].has("personal")
+    if not is_figure or not (at[0].has(*FINITE) or at[0].has("unknown")):
+        return False
+    rest = list(
+        takewhile(lambda e: e.tags and not e.has("comma", "stop"), map(at.__getitem__, count()))
+    )
+    is_said = any(e.has(*PREDICATES, *EXTREMES, *ANCHORS, "when", "subject") for e in rest)
+    return not is_said and any(each.has("unknown") for each in rest)
 
 
 def _gathered(segments: list[Segment]) -> list[Segment]:
@@ -116,11 +133,18 @@ def _gathered(segments: list[Segment]) -> list[Segment]:
             own = [e for e in segment.tokens if not (is_title and _is_topic(e))]
             after.tokens, after.opener = [*own, _BREAK, *after.tokens], segment.opener
             after.is_aside = segment.is_aside
-        elif before and segment.is_fragment and not segment.has("subject", *EXTREMES, "not"):
+        elif before and _is_a_rest(segment):
             before.tokens += segment.tokens
         else:
             done.append(segment)
     return done
+
+
+def _is_a_rest(segment: Segment) -> bool:
+    """In `after Monday's short night`, the time is not that of the clause before."""
+    is_apart = segment.opener.has("after", "before", "reason") and segment.has("when")
+    is_apart &= any(each.text.endswith("'s") for each in segment.tokens)
+    return segment.is_fragment and not is_apart and not segment.has("subject", *EXTREMES, "not")
 
 
 def _with_shared_predicate(segment: Segment, later: list[Segment]) -> Segment:
@@ -186,6 +210,9 @@ def _lists_subjects(segment: Segment, later: Sequence[Segment]) -> bool:
 
 def _leads_in(segment: Segment, after: Segment, before: Segment | None) -> bool:
     if segment.is_aside and before and not (after.is_aside and after.opener.has("colon")):
+        return False
+    is_of_another = segment.has("subject") and after.first.text in ("you", "you've", "i")
+    if segment.opener.text in ("despite", "thanks to", "due to", "given") and is_of_another:
         return False
     if before and segment.opener.text == "and" and after.opener.text in ("so", "but", "because"):
         return False

@@ -16,6 +16,8 @@ _MOST_UNKNOWN = 2
 def settle(clause: Clause) -> Clause:
     unknown = [each.text for each in clause.tokens if each.has("unknown")]
     clause.unread += unknown * (len(unknown) > _MOST_UNKNOWN)
+    if clause.main.subject is None and clause.is_change and clause.other.amounts:
+        clause.main.subject, clause.other.subject = clause.other.subject, None  # from an LDL of 156
     clause.main.subject = clause.main.subject or implied_subject(clause)
     clause.has_own_subject = clause.main.subject is not None
     places = [Place(clause.tokens, at) for at in range(len(clause.tokens))]
@@ -34,6 +36,9 @@ def settle(clause: Clause) -> Clause:
     subject = clause.main.subject
     if subject and subject.family not in ("lift", "sport") and len(clause.main.amounts) > 1:
         clause.is_unsure = True  # one value cannot be both
+    is_today = any(e.text == "today" and e.when is clause.main.when for e in clause.tokens)
+    if is_today and subject and subject.family == "marker" and clause.other.when:
+        clause.main.when, clause.main.order = None, "now"  # `from 52 in 2023 to 24 today`
     if clause.is_extreme_named and clause.main.order == "now":
         clause.main.order = None
     is_walking = clause.main.subject == Named(("sport:walking",)) and not clause.amounts

@@ -7,6 +7,7 @@ from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.tokens import Named
 
 _BEING = (["you", "are"], ["you're"], ["you", "were"], ["i", "am"], ["i'm"])
+_BESIDE = ("when", "now", "amount", "break", "filler", "down", "to", "at")
 _LENGTH = r"\b(?:long|short)(?:est|er)\b"
 _WEIGHING = ("lost", "los", "gain", "put on", "shed", "dropped", "lighter", "heavier", "down", "up")
 
@@ -45,9 +46,7 @@ def implied_subject(clause: Clause) -> Named | None:
     if "weigh-in" in words and not clause.asserts:
         return Named(("daily:weight_kg",))
     is_scale = any(each.text.startswith(("scale", "weigh-in")) for each in clause.tokens)
-    is_scale |= [
-        e.text for e in clause.tokens if not e.has("when", "now", "amount", "break", "filler")
-    ] in _BEING
+    is_scale |= [e.text for e in clause.tokens if not e.has(*_BESIDE)] in _BEING
     if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):
         return Named(("daily:weight_kg", "marker:total_mass"))
     return None
@@ -61,6 +60,8 @@ def likely_subject(clause: Clause) -> Named | None:
     )
     if clause.has("unknown"):
         return None
+    if dimensions == {"interval"}:
+        return Named(("daily:hrv_rmssd_ms", "daily:hrv_sdnn_ms"))
     if "mileage" in words:
         return Named(("sport:running",))
     if "night" in words and "time" in dimensions:

@@ -152,8 +152,9 @@ def describe_low_days(days: Sequence[Day], today: date, targets: Targets) -> lis
     return [f"{said} If meals are missing there, the mean is too low."] if low else []
 
 
-def describe_targets(targets: Targets, settings: Settings) -> list[str]:
-    lines = []
+def target_steps(targets: Targets, settings: Settings) -> list[tuple[str, Figure]]:
+    """Each figure under its name and amount, in the order in which they are worked out."""
+    steps = []
     for key, name in _STEPS.items():
         if figure := getattr(targets, key):
             if key == "mass_kg":
@@ -162,10 +163,17 @@ def describe_targets(targets: Targets, settings: Settings) -> list[str]:
                 amount = show_energy(figure.value, settings)
             else:
                 amount = f"{figure.value:g} g"
-            works = figure.citations
-            day = [str(figure.as_of)] * (figure.as_of is not None)
-            source = f" ({'; '.join([*day, *works])})" * bool(day or works)
-            lines.append(f"{name} {amount}: {figure.basis}{source}.")
+            steps.append((f"{name} {amount}", figure))
+    return steps
+
+
+def describe_targets(targets: Targets, settings: Settings) -> list[str]:
+    lines = []
+    for heading, figure in target_steps(targets, settings):
+        works = figure.citations
+        day = [str(figure.as_of)] * (figure.as_of is not None)
+        source = f" ({'; '.join([*day, *works])})" * bool(day or works)
+        lines.append(f"{heading}: {figure.basis}{source}.")
     return lines
 
 

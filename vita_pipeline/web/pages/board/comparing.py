@@ -7,10 +7,17 @@ from itertools import groupby
 from typing import NamedTuple
 
 _ALIKE = 0.5  # lines that share less are different lines, not one line changed
+_STEP = re.compile(r" +(.+?: )(warm-up [^;]*; )?")
+
+
+class Part(NamedTuple):
+    text: str
+    differs: bool
+    role: str  # "name" of a lift, "warm-up", or empty
 
 
 class Line(NamedTuple):
-    parts: list[tuple[str, bool]]  # text, and whether it differs
+    parts: list[Part]
     is_step: bool
 
 
@@ -38,7 +45,8 @@ def _likeness(one: str, other: str, match: SequenceMatcher[str]) -> float:
     (name, has_name, _), (other_name, has_other, _) = one.partition(": "), other.partition(": ")
     if has_name and has_other:
         return 1 + match.ratio() if name == other_name else 0
-    return match.ratio()
+    shared = sum(size for _, _, size in match.get_matching_blocks())
+    return shared / max(min(len(_words(one)), len(_words(other))), 1)
 
 
 def _words(line: str) -> list[str]:
@@ -46,6 +54,9 @@ def _words(line: str) -> list[str]:
 
 
 def _line(text: str, differing: Collection[int]) -> Line:
-    runs = groupby(enumerate(_words(text)), key=lambda each: each[0] in differing)
-    parts = [(" ".join(word for _, word in run), differs) for differs, run in runs]
+    step = _STEP.match(text)
+    name, warm_up = (len(_words(each)) for each in step.groups("")) if step else (0, 0)
+    roles = dict(enumerate(["name"] * name + ["warm-up"] * warm_up))
+    runs = groupby(enumerate(_words(text)), key=lambda e: (e[0] in differing, roles.get(e[0], "")))
+    parts = [Part(" ".join(word for _, word in run), *kind) for kind, run in runs]
     return Line(parts, is_step=text.startswith(" "))

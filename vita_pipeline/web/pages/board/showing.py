@@ -10,9 +10,12 @@ from fastapi.responses import Response
 
 from vita_pipeline.home import clock
 from vita_pipeline.ledger.model import Decision
+from vita_pipeline.lineage.training import is_training
 from vita_pipeline.training.gate.conflicts import without_rivals
 from vita_pipeline.training.gate.looking import look_at_board, look_up, search_history
 from vita_pipeline.training.gate.rows import decision_rows
+from vita_pipeline.training.planning.week import NO_PROGRAMME
+from vita_pipeline.training.sessions.obstacle import load_obstacle
 from vita_pipeline.web.site import Visit
 
 router = APIRouter(prefix="/board")
@@ -47,9 +50,14 @@ def board(visit: Visit) -> Response:
         for part in ("unproven", "decided", "waiting", "recent")
     }
     _, rivals = without_rivals([each for each in decisions if each.state == "proposed"])
+    obstacle = load_obstacle(visit.home)
     titles = {each.id: each.proposal.title for each in decisions}
     return visit.page(
-        "board/board.html", rivals={name: titles[rival] for name, rival in rivals.items()}, **parts
+        "board/board.html",
+        rivals={name: titles[rival] for name, rival in rivals.items()},
+        obstacle=None if obstacle == NO_PROGRAMME else obstacle,
+        can_plan=obstacle != NO_PROGRAMME and is_training(visit.home),
+        **parts,
     )
 
 

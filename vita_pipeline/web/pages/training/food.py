@@ -48,7 +48,6 @@ def journal(visit: Visit, day: str = "") -> Response:
     days, targets = load_days(visit.home, last, WEEK), _targets(visit, last)
     shown = days[-1]
     rows = {name: cells for name, *cells in wording.total_rows(shown, targets, settings)}
-    figures = [getattr(targets, key) for key in ("rmr_kcal", "maintenance_kcal", *AMOUNTS)]
     return visit.page(
         "training/food.html",
         shown=shown,
@@ -68,8 +67,7 @@ def journal(visit: Visit, day: str = "") -> Response:
         days=days,
         week=wording.week_rows(days, today, targets, settings),
         week_notes=wording.describe_low_days(days, today, targets),
-        bases=wording.describe_targets(targets, settings),
-        citations=list(dict.fromkeys(key for each in figures if each for key in each.citations)),
+        bases=wording.target_steps(targets, settings),
     )
 
 

@@ -40,7 +40,10 @@ class Days:
             if (last - first).days < step * most:
                 days = range(first.toordinal(), last.toordinal() + 1)
                 chosen = (date.fromordinal(at) for at in days if (at - 1) % step == 0)  # Mondays
-                return [(day.toordinal(), f"{day.day} {day:%b}") for day in chosen]
+                return [  # the first says the year
+                    (day.toordinal(), f"{day.day} {day:%b}" + f" {day:%Y}" * (not n))
+                    for n, day in enumerate(chosen)
+                ]
         months = range(
             first.year * 12 + first.month - (first.day == 1), last.year * 12 + last.month
         )

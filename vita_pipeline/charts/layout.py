@@ -20,7 +20,7 @@ from vita_pipeline.charts.layers import (
 from vita_pipeline.charts.shapes import Area, Box, Drawing, Line, Mark, Role, Tick
 
 SIZE, SPARK_SIZE = (720.0, 240.0), (120.0, 32.0)
-_X_ROOM, _Y_ROOM = 85, 36  # for one label
+_X_ROOM, _Y_ROOM = 85, 32  # for one label
 _FEW_TICKS = 4  # which fit on a phone
 _BAR_SHARE = 0.8
 
@@ -41,7 +41,7 @@ def lay_out(
     width, height = size
     layers = [_within(axis, layer) for layer in layers]
     values = [*holding, *(value for layer in layers for value in _values(layer))]
-    scale = Values.holding(values, max(4, int(height // _Y_ROOM)))
+    scale = Values.holding(values, max(4, round(height / _Y_ROOM)))
     plot = _Plot(axis, scale, Drawing(width, height))
     x_ticks = axis.ticks(max(3, int(width // _X_ROOM)))
     plot.drawing.x_ticks.extend(

@@ -19,6 +19,7 @@ from vita_pipeline.charts.shapes import Drawing, Role, Symbol
 from vita_pipeline.trends.series import Point, Series
 from vita_pipeline.trends.variation import judge_change
 
+_LEAST_SHARE, _LEAST_DIGITS = 0.025, 2  # on each side of the middle
 _LIMITS: dict[str, Symbol] = {"<": "below", "≤": "below", ">": "above", "≥": "above"}
 
 
@@ -38,7 +39,7 @@ def lay_out_series(
         return Drawing(*size)
     layers = [*_ranges(shown), *_noise(series, shown), *_steps(series, shown, data)]
     marks = Trace(list(data.values()), has_line=False)
-    return lay_out(axis or Days.around(marks.data), [*layers, marks], size)
+    return lay_out(axis or Days.around(marks.data), [*layers, marks], size, holding=_least(shown))
 
 
 def spark_series(series: Series, size: tuple[float, float] = SPARK_SIZE) -> Drawing:
@@ -47,7 +48,7 @@ def spark_series(series: Series, size: tuple[float, float] = SPARK_SIZE) -> Draw
         return Drawing(*size)
     marked = [each for each in data[:-1] if each.symbol in _LIMITS.values()] + data[-1:]
     layers = [*_ranges(series), Trace(data, has_marks=False), Trace(marked, has_line=False)]
-    return without_axes(lay_out(Days.around(data), layers, size))
+    return without_axes(lay_out(Days.around(data), layers, size, holding=_least(series)))
 
 
 def axis_of(*all_series: Series) -> Days:
@@ -78,6 +79,16 @@ def _data(
                 point.shown if limit or point is series.latest else "",
             )
     return data
+
+
+def _least(series: Series) -> list[float]:
+    """What the scale must span, so that a step in the last digit does not fill the chart."""
+    last = next(point for point in reversed(series.points) if point.number is not None)
+    numbers = [point.number for point in series.points if point.number is not None]
+    middle = (min(numbers) + max(numbers)) / 2
+    digit = 0 if last.decimals is None else 10.0**-last.decimals
+    reach = max(abs(middle) * _LEAST_SHARE, _LEAST_DIGITS * digit)
+    return [middle - reach if min(numbers) < 0 else max(middle - reach, 0), middle + reach]
 
 
 def _ranges(series: Series) -> Iterator[Layer]:

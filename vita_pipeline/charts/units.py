@@ -44,7 +44,6 @@ _OF_UNIT = {
     "lb": "kg",
     "in3": "cm3",
 }
-_COARSER = 0.4  # The last digit shown may be worth up to 2.5 of the last one printed.
 _MEASURED_AS = {
     "ldl_sampson": "ldl_cholesterol",
     "non_hdl_computed": "non_hdl_cholesterol",
@@ -93,10 +92,12 @@ def _point(point: Point, conversion: Conversion) -> Point:
 
     value = back(point.value)
     step = (2 * (point.rounding or 0) or 10.0 ** -(point.decimals or 0)) / conversion.factor
-    decimals = max(0, math.ceil(-math.log10(step) - _COARSER))
+    decimals = max(0, round(-math.log10(step)))
     if value and not math.isclose(value, point.printed_value or 0, rel_tol=1e-7):
         magnitude = math.floor(math.log10(abs(value)))
-        decimals = max(min(decimals, 3 - magnitude), -magnitude, 0)  # one digit to four
+        finest = math.ceil(round(-math.log10(step), 6))
+        # Up to four digits, and two where the printed value can bear them.
+        decimals = max(min(decimals, 3 - magnitude), min(1 - magnitude, finest), 0)
     return point._replace(
         value=value,
         decimals=decimals,

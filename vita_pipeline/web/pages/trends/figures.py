@@ -1,5 +1,6 @@
 """A chart with its heading and words, and the charts of a daily metric."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -18,7 +19,7 @@ Key = tuple[str, Role, str]
 """An entry of a legend, as the `legend` macro takes it."""
 
 SIZE = (720.0, 190.0)
-_MOST_MARKS = 160  # more are taken together, by weeks and then by four
+MOST_MARKS = 160  # more are taken together, by weeks and then by four
 _LONGEST_JOINED_DAYS = 3  # of a metric that is measured daily
 _NOW_AND_THEN = {"weight_kg": 14, "body_fat_pct": 14, "watch_vo2max": 30}
 _OTHER_SYMBOLS: tuple[Symbol, ...] = ("square", "diamond")
@@ -34,6 +35,10 @@ class Figure:
     note: str = ""
     address: str = ""  # of a page with more
 
+    @property
+    def text(self) -> str:
+        return lettered(" ".join(self.sentences))
+
 
 @dataclass(slots=True)
 class Sheet:
@@ -41,6 +46,18 @@ class Sheet:
 
     figures: list[Figure] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+
+
+def lettered(text: str) -> str:
+    """With its days written as the rest of the page has them."""
+
+    def spell(found: re.Match[str]) -> str:
+        try:
+            return day(found[0])
+        except ValueError:
+            return found[0]
+
+    return re.sub(r"\b\d{4}-\d\d-\d\d\b", spell, text)
 
 
 def axis_from(first: date, today: date, earliest: date | None) -> Days:
@@ -94,7 +111,7 @@ def _step(axis: Days, devices: Mapping[str, Sequence[Reading]]) -> int:
     last = int(axis.end)
     ages = {last - each.date.toordinal() for own in devices.values() for each in own}
     ages = {age for age in ages if 0 <= age <= axis.end - axis.start}
-    return next((s for s in (1, WEEK) if len({age // s for age in ages}) <= _MOST_MARKS), 4 * WEEK)
+    return next((s for s in (1, WEEK) if len({age // s for age in ages}) <= MOST_MARKS), 4 * WEEK)
 
 
 @dataclass(frozen=True, slots=True)

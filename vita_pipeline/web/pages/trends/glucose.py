@@ -131,7 +131,7 @@ def one_day(home: Home, day: date, unit: Unit) -> Figure:
             each.mg_dl / unit.per_unit,
             f"{each.comparator or ''}{unit.amount(each.mg_dl)}\n{each.time:%H:%M}",
             symbol="below" if each.comparator == "<" else "above" if each.comparator else "dot",
-            role="out" if each.comparator else "faint",
+            role="out" if each.comparator else "main",
         )
         for each in _readings(home, day, day)
     ]

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from vita_pipeline.charts import Datum, Days, Drawing, Trace, lay_out, sparkline
 from vita_pipeline.home.settings import Person
 from vita_pipeline.measures.lift_wording import (
+    FORM_DAYS,
     describe_day_of_records,
     describe_doubts,
     describe_lift,
@@ -27,11 +28,11 @@ from vita_pipeline.measures.lifts import (
     rep_maxima,
 )
 from vita_pipeline.measures.wording import plate_number
-from vita_pipeline.web.pages.trends.figures import SIZE, Figure, Key, axis_from
+from vita_pipeline.web.pages.trends.figures import SIZE, Figure, Key, axis_from, lettered
 from vita_pipeline.web.rendering import day
 
 _GAP_DAYS = 42  # Our choice: no line is drawn across a longer break.
-_SPARK_DAYS, _LISTED = 30, 20  # of those on which the lift was done
+_SPARK_DAYS, _LISTED = 364, 20
 
 
 class LiftRow(NamedTuple):
@@ -64,11 +65,11 @@ def lift_rows(lifts: Sequence[Lift], person: Person) -> list[LiftRow]:
     """The last done first."""
     rows = []
     for lift in lifts:
-        best = [lift.best(own) for own in lift.days[-_SPARK_DAYS:]]
+        best = _form(lift)
         levels = [(each.date, _level(lift, each, person)) for each in best]
         key = quote(lift.exercise_id or lift.exercise, safe="", errors="replace")
-        last = _set_row(lift, best[-1], person)
-        spark = sparkline(levels, gap=_GAP_DAYS)
+        last = _set_row(lift, lift.best(lift.days[-1]), person)
+        spark = sparkline(levels, gap=3 * FORM_DAYS)
         rows.append(LiftRow(f"/trends/lift?name={key}", lift.exercise, *last[:3], spark))
     return sorted(rows, key=lambda row: row.last, reverse=True)
 
@@ -83,7 +84,7 @@ def lift_sheet(lift: Lift, first: date, today: date, person: Person) -> LiftShee
         for when, own in reversed(by_day.items())
     ]
     return LiftSheet(
-        describe_lift(lift, person)[1:],
+        [lettered(each) for each in describe_lift(lift, person)[1:]],
         describe_doubts(lift, person, first),
         _Charts(lift, days, axis, records, person).figures(),
         [(when, text.removeprefix(f"{lift.exercise}: ")) for when, text in told[:_LISTED]],
@@ -138,6 +139,14 @@ class _Charts:
             ("above", "main", f"At least this: a set of over {MAX_REPS} reps"),
         ]
         return Figure(title, unit, drawing, [key for key in keys if key[0] in drawing.kinds])
+
+
+def _form(lift: Lift) -> list[Effort]:
+    """The best set of each four weeks of its last year, so that a light week is no dip."""
+    last = lift.efforts[-1].date
+    recent = (each for each in lift.efforts if (last - each.date).days < _SPARK_DAYS)
+    blocks = groupby(recent, key=lambda each: (last - each.date).days // FORM_DAYS)
+    return [lift.best(list(own)) for _, own in blocks]
 
 
 def _level(lift: Lift, effort: Effort, person: Person) -> float:

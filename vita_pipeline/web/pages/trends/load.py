@@ -1,12 +1,15 @@
 """Training load week by week."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
+from statistics import fmean
 
 from vita_pipeline.charts import Bars, Datum, Days, lay_out
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Person
 from vita_pipeline.measures.daily import WEEK
 from vita_pipeline.measures.load import (
+    CHRONIC_WEEKS,
     Span,
     describe_load,
     describe_scale,
@@ -17,7 +20,7 @@ from vita_pipeline.measures.load import (
 from vita_pipeline.measures.sessions import Session, load_sessions
 from vita_pipeline.measures.wording import counted, first_of
 from vita_pipeline.store import query
-from vita_pipeline.web.pages.trends.figures import SIZE, Figure, Key, span_of
+from vita_pipeline.web.pages.trends.figures import MOST_MARKS, SIZE, Figure, Key, lettered, span_of
 
 
 def trained_between(home: Home, today: date) -> tuple[date | None, date | None]:
@@ -41,20 +44,33 @@ def load_figure(
     recorded = [0] * max(count, 0)
     for day in recorded_days(home, first, today):
         recorded[(today - day).days // WEEK] += 1
-    bars = []
-    for back in reversed(range(count)):
+    weeks = []
+    for back in range(count):
         last, own = today - timedelta(weeks=back), sessions.get(back, [])
         scores = [score for each in own if (score := training.scale.score(each))]
-        week = Span(first_of(WEEK, last), last, own, scores, recorded[back])
-        bars += [] if week.load is None else [_bar(week)]
-    drawing = lay_out(axis, [Bars(bars, span=WEEK)], size)
+        weeks.append(Span(first_of(WEEK, last), last, own, scores, recorded[back]))
     legend: list[Key] = [("bar", "main", f"Load of {WEEK} days")]
+    bars = Bars([_bar(week) for week in weeks if week.load is not None], span=WEEK)
+    if len(bars.data) > MOST_MARKS:
+        fours = (weeks[at : at + CHRONIC_WEEKS] for at in range(0, count, CHRONIC_WEEKS))
+        bars = Bars([bar for own in fours if (bar := _mean_bar(own))], span=WEEK * CHRONIC_WEEKS)
+        legend = [("bar", "main", f"Weekly mean of {CHRONIC_WEEKS} weeks")]
+    drawing = lay_out(axis, [bars], size)
     if "faint" in drawing.kinds:
         legend.append(("bar", "faint", "Only partly on record"))
-    note = f"{describe_scale(training.scale)} A week without a bar is unknown."
-    return [
-        Figure("Training load", "a week", drawing, legend, describe_load(training, person), note)
-    ]
+    note = f"{describe_scale(training.scale)} Where there is no bar, the load is unknown."
+    sentences = describe_load(training, person)
+    return [Figure("Training load", "a week", drawing, legend, sentences, lettered(note))]
+
+
+def _mean_bar(weeks: Sequence[Span]) -> Datum | None:
+    """Of those weeks that are on record well enough to compare. The newest comes first."""
+    loads = [week.load or 0 for week in weeks if week.is_comparable]
+    if not loads:
+        return None
+    mean, first, last = round(fmean(loads)), weeks[-1].first, weeks[0].last
+    label = f"Load {mean} a week\n{span_of(first, last)}\nMean of {counted(len(loads), 'week')}"
+    return Datum((first.toordinal() + last.toordinal()) / 2, mean, label)
 
 
 def _bar(week: Span) -> Datum:

@@ -15,7 +15,7 @@ from vita_pipeline.trends.imaging import load_studies
 from vita_pipeline.trends.markdown import source_label
 from vita_pipeline.trends.series import BODY, FITNESS
 from vita_pipeline.web.pages.trends import choices, glucose, lifts, overview, wearables
-from vita_pipeline.web.pages.trends.figures import Figure, Sheet, axis_from
+from vita_pipeline.web.pages.trends.figures import Figure, Sheet, axis_from, lettered
 from vita_pipeline.web.pages.trends.load import load_figure, trained_between
 from vita_pipeline.web.pages.trends.marker import entries_of, figure_of
 from vita_pipeline.web.pages.trends.results import attempt, has_record, results_of
@@ -30,7 +30,7 @@ _CHARTED = (
     *("bia_total_body_fat_pct", "bia_skeletal_muscle_mass"),
     *("vo2_max", "anaerobic_threshold_heart_rate", "aerobic_threshold_heart_rate", "rmr"),
 )
-_HALF_SIZE = (400.0, 150.0)
+_HALF_SIZE = (520.0, 160.0)
 _SENSOR_DAYS = {"14": "14 days", "30": "30 days", "90": "90 days"}
 
 
@@ -54,7 +54,7 @@ def sleep(visit: Visit) -> HTMLResponse:
         return _charts(visit, "sleep", wearables.NIGHTS, "3m", lambda *_: [])
     given = visit.home, visit.today, visit.settings.person
     recovery = visit.kept(("trends", "recovery"), lambda: load_recovery(*given))
-    lead = describe_readiness(recovery)
+    lead = lettered(describe_readiness(recovery))
     return _charts(visit, "sleep", wearables.NIGHTS, "3m", lambda c, _: c.nights(recovery), lead)
 
 

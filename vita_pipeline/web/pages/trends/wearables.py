@@ -1,7 +1,7 @@
 """The charts of what a watch, a ring and a scale measure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from vita_pipeline.charts import Days, Layer, Span
@@ -53,7 +53,8 @@ class Charting:
 
     def weight(self) -> list[Figure]:
         sentences = describe_weight(load_weight(self.home, self.today), self.person)
-        return self.figure("weight_kg", sentences) if sentences else []
+        figures = self.figure("weight_kg", sentences[:1]) if sentences else []
+        return [replace(each, note=" ".join(sentences[1:])) for each in figures]
 
     def scale(self) -> list[Figure]:
         fat = describe_scale_fat(self.home, self.today, self.person)

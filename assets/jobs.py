@@ -1,6 +1,6 @@
 """The one job that commands, sensors and the UI all run, and the job that fetches."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import dagster as dg
@@ -11,7 +11,7 @@ from assets.record import record
 from assets.trends import trend_files
 from vita_pipeline.home import Home
 from vita_pipeline.lineage.pending import EXTRACTIONS, IMPORTS, view_asset
-from vita_pipeline.views.jobs import SYNC, log_job
+from vita_pipeline.lineage.syncing import sync_and_log
 
 DATA_ASSETS = [sources, extractions, exports, imports, record, *trend_files]
 
@@ -48,21 +48,27 @@ def run_arguments(
     }
 
 
-def sync_and_log(home: Home, *, patience_seconds: float = 0) -> bool:
-    """Whether every provider was read."""
-    from vita_pipeline.provider.sync import sync
+def builder(
+    context: dg.OpExecutionContext,
+    update_job: Callable[[], dg.JobDefinition],
+    *,
+    with_summaries: bool,
+) -> Callable[[Collection[str]], bool]:
+    """For a step of another job, so that it builds on the one build path."""
 
-    has_failed = True
-    try:
-        has_failed = sync(home, patience_seconds=patience_seconds).has_failed
-    finally:
-        log_job(home, SYNC, has_failed=has_failed)
-    return not has_failed
+    def build(assets: Collection[str]) -> bool:
+        arguments = run_arguments(assets, wait_for_copies=False, with_summaries=with_summaries)
+        job = update_job()
+        return job.execute_in_process(
+            instance=context.instance, raise_on_error=False, **arguments
+        ).success
+
+    return build
 
 
 @dg.op
 def fetch(home: dg.ResourceParam[Home]) -> None:
-    if not sync_and_log(home):
+    if sync_and_log(home).has_failed:
         raise dg.Failure("A provider could not be read. `vita sync` gives the cause.")
 
 

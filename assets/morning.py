@@ -1,12 +1,14 @@
 """The morning job: sync, rebuild, write, and only then deliver."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from functools import partial
 
 import dagster as dg
 
-from assets.jobs import run_arguments, sync_and_log
+from assets.jobs import builder
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.lineage import morning
+from vita_pipeline.lineage.syncing import sync_and_log
 from vita_pipeline.views.jobs import BRIEF, log_job
 
 MORNING = "morning_brief"
@@ -14,17 +16,7 @@ _NOT_NOW, _FAILED = "not now", "failed"
 
 
 def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
-    """Its steps run `update_job`, so that the brief is built on the one build path."""
-
-    def builder(context: dg.OpExecutionContext) -> Callable[[Collection[str]], bool]:
-        def build(assets: Collection[str]) -> bool:
-            arguments = run_arguments(assets, wait_for_copies=False, with_summaries=False)
-            run = update_job().execute_in_process(
-                instance=context.instance, raise_on_error=False, **arguments
-            )
-            return run.success
-
-        return build
+    building = partial(builder, update_job=update_job, with_summaries=False)
 
     @dg.op
     def sync(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
@@ -38,7 +30,7 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
     @dg.op(ins={"after": dg.In(dg.Nothing)})
     def rebuild(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
         try:
-            morning.catch_up(home, builder(context), with_documents=False)
+            morning.catch_up(home, building(context), with_documents=False)
         except VitaError:
             context.log.warning("The rebuild failed. `vita update-trends` gives the cause.")
 
@@ -53,7 +45,7 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
         if not morning.has_anything(home) or morning.is_brief_current(home):
             return _NOT_NOW
         inputs = morning.brief_inputs(home)
-        return inputs if builder(context)(morning.BRIEF_ASSETS) else _FAILED
+        return inputs if building(context)(morning.BRIEF_ASSETS) else _FAILED
 
     @dg.op
     def deliver(home: dg.ResourceParam[Home], inputs: str) -> None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 import dagster as dg
 
 from assets.morning import MORNING
-from sensors.pacing import UNFINISHED, idle, paced
+from sensors.pacing import QUIET_LOG, idle, is_job_running, paced
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.lineage import morning
@@ -15,7 +15,6 @@ from vita_pipeline.lineage.pending import pending_work
 _FOR_THE_SCHEDULE = timedelta(minutes=2)
 _AGAIN_SECONDS = (*[600] * 6, 3600)  # while sleep is awaited, or after a failure
 _QUIET_SECONDS = 45  # so that one sync makes one update
-_QUIET_LOG = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def morning_schedule(settings: Settings) -> dg.ScheduleDefinition:
@@ -32,9 +31,9 @@ def morning_schedule(settings: Settings) -> dg.ScheduleDefinition:
     def schedule(
         context: dg.ScheduleEvaluationContext, home: dg.ResourceParam[Home]
     ) -> dg.RunRequest | dg.SkipReason:
-        if not morning.is_brief_due(home) or _is_running(context.instance):
+        if not morning.is_brief_due(home) or is_job_running(context.instance, MORNING):
             return dg.SkipReason("No brief is due.")
-        return dg.RunRequest(run_config=_QUIET_LOG)
+        return dg.RunRequest(run_config=QUIET_LOG)
 
     return schedule
 
@@ -51,10 +50,10 @@ def brief_due(context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home])
             return idle("Nothing is due.")
     except VitaError:
         return dg.SensorResult(skip_reason="A file has a mistake. `vita brief` names it.")
-    if _is_running(context.instance):
+    if is_job_running(context.instance, MORNING):
         return dg.SensorResult(skip_reason="The morning job is running.")
     work, quiet_seconds = due
-    run = dg.RunRequest(run_config=_QUIET_LOG)
+    run = dg.RunRequest(run_config=QUIET_LOG)
     return paced(context, run, work, quiet_seconds=quiet_seconds, retry_seconds=_AGAIN_SECONDS)
 
 
@@ -71,7 +70,3 @@ def _due(home: Home) -> tuple[str, float] | None:
     pending = pending_work(home, wait_for_copies=True)
     is_settled = not (pending.data or pending.training)
     return (morning.brief_inputs(home), _QUIET_SECONDS) if is_settled else None
-
-
-def _is_running(instance: dg.DagsterInstance) -> bool:
-    return bool(instance.get_runs_count(dg.RunsFilter(job_name=MORNING, statuses=UNFINISHED)))

@@ -16,6 +16,8 @@ UNFINISHED = [
     dg.DagsterRunStatus.CANCELING,
 ]
 
+QUIET_LOG = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
 # A run that left the very same work undone is tried again after these pauses, the last repeated.
 _RETRY_SECONDS = (10, 60, 600, 3600)
 _LONGEST_DEBOUNCE_SECONDS = 120
@@ -26,6 +28,10 @@ def is_running(context: dg.SensorEvaluationContext, *sensors: str) -> bool:
         dg.RunsFilter(statuses=UNFINISHED, tags={"dagster/sensor_name": name}) for name in sensors
     )
     return any(context.instance.get_runs_count(each) for each in filters)
+
+
+def is_job_running(instance: dg.DagsterInstance, name: str) -> bool:
+    return bool(instance.get_runs_count(dg.RunsFilter(job_name=name, statuses=UNFINISHED)))
 
 
 def idle(reason: str) -> dg.SensorResult:

@@ -5,7 +5,7 @@ from datetime import timedelta
 import dagster as dg
 
 from assets.jobs import sync_providers
-from sensors.pacing import UNFINISHED
+from sensors.pacing import is_job_running
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.provider.status import has_provider_to_sync
@@ -29,8 +29,7 @@ def sync_schedule(
         every = timedelta(minutes=load_settings(home).sync.every_minutes)
     except VitaError as error:
         return dg.SkipReason(str(error))
-    running = dg.RunsFilter(job_name=sync_providers.name, statuses=UNFINISHED)
-    if context.instance.get_runs_count(running):
+    if is_job_running(context.instance, sync_providers.name):
         return dg.SkipReason("A sync is running.")
     last = last_run(home, SYNC)
     if last and timedelta() <= clock.now() - last < every - _SLACK:

@@ -4,13 +4,16 @@ import dagster as dg
 
 from assets.briefs import brief_assets, claims_hold
 from assets.jobs import DATA_ASSETS, sync_providers, update_trends
+from assets.memory import MEMORY_ASSETS
 from assets.morning import morning_job
+from assets.night import night_job
 from assets.training import TRAINING_ASSETS
 from assets.views import view_assets
 from resources.home import HomeResource
 from resources.progress import Progress
 from resources.summariser import SummariserResource
 from sensors.morning import brief_due, morning_schedule
+from sensors.night import night_missed, nightly_schedule
 from sensors.sources import new_exports, new_sources
 from sensors.syncing import sync_schedule
 from sensors.training import training_due
@@ -21,12 +24,20 @@ from vita_pipeline.views.registry import Registry, load_registry
 
 
 def build_definitions(home: Home, progress: Progress) -> dg.Definitions:
-    registry = _registry(home)
-    morning = morning_job(lambda: definitions.resolve_job_def(update_trends.name))
+    def update_job() -> dg.JobDefinition:
+        return definitions.resolve_job_def(update_trends.name)
+
+    registry, settings = _registry(home), _settings(home)
     definitions = dg.Definitions(
-        assets=[*DATA_ASSETS, *TRAINING_ASSETS, *view_assets(registry), *brief_assets(registry)],
+        assets=[
+            *DATA_ASSETS,
+            *TRAINING_ASSETS,
+            *view_assets(registry),
+            *brief_assets(registry),
+            *MEMORY_ASSETS,
+        ],
         asset_checks=[claims_hold],
-        jobs=[update_trends, sync_providers, morning],
+        jobs=[update_trends, sync_providers, morning_job(update_job), night_job(update_job)],
         sensors=[
             new_sources,
             new_exports,
@@ -34,8 +45,9 @@ def build_definitions(home: Home, progress: Progress) -> dg.Definitions:
             dirty_views,
             aged_views,
             brief_due,
+            night_missed,
         ],
-        schedules=[sync_schedule, morning_schedule(_settings(home))],
+        schedules=[sync_schedule, morning_schedule(settings), nightly_schedule(settings)],
         resources={
             "home": HomeResource(path=str(home.root)),
             "summariser": SummariserResource(path=str(home.root)),

@@ -68,6 +68,11 @@ class Coach(_Section):
     token_budget: int = Field(default=400_000, ge=1)  # likewise
 
 
+class Nightly(_Section):
+    enabled: bool = True  # the schedule; `vita sleep` runs in any case
+    at: time = time(3)
+
+
 class Delivery(_Section):
     detail: Detail = "notice"  # how much leaves the machine
     updates: bool = True  # whether a brief's updates are sent too
@@ -122,6 +127,7 @@ class Settings(_Section):
     food: Food = Food()
     approval: Approval = Approval()
     coach: Coach = Coach()
+    nightly: Nightly = Nightly()
     delivery: Delivery = Delivery()
     snapshots: Snapshots = Snapshots()
     _trips: Trips = PrivateAttr(default_factory=Trips)

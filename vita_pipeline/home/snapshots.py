@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +24,12 @@ _IGNORED = """\
 /vault/
 /.vita/
 /data/
-/ledger.sqlite-*
+/exports/
+/ledger.sqlite*
+/memory/_meta/*.jsonl
+/memory/_meta/nights.json
+/memory/_meta/staleness.json
+*.age
 *.zip
 .env*
 *.key
@@ -38,6 +44,10 @@ id_ed25519*
 *.vita-partial
 .DS_Store
 """
+_RECORD = (
+    *("memory", "trends", "profile", "goals", "checkins", "training"),
+    *("vita.toml", "markers.toml", "exercises.toml", ".gitignore"),
+)
 
 
 def begin(home: Home, *, is_empty: bool) -> None:
@@ -49,8 +59,13 @@ def begin(home: Home, *, is_empty: bool) -> None:
         return  # The first commit tries again, and tells what is wrong.
 
 
+def whole(home: Home) -> list[Path]:
+    """What VITA knows to be the record. A file that merely lies in the home may be anything."""
+    return [home.root / name for name in _RECORD]
+
+
 def commit(home: Home, paths: Iterable[Path], message: str) -> str | None:
-    """Commit these files and folders alone, as they are now. Gives a warning if that fails."""
+    """Commit these files and folders alone, as they are now or as gone. Gives any warning."""
     try:
         if not load_settings(home).snapshots.enabled:
             return None
@@ -100,10 +115,10 @@ def _make(home: Home, *, may_nest: bool) -> bool:
     return True
 
 
-def _commit(home: Home, paths: Iterable[Path], message: str) -> None:
+def _commit(home: Home, paths: list[Path], message: str) -> None:
     """From the objects up, which passes by hooks, filters and whatever the person has staged."""
-    from dulwich.index import index_entry_from_stat
-    from dulwich.object_store import commit_tree_changes, iter_tree_contents
+    from dulwich.index import commit_tree, index_entry_from_stat
+    from dulwich.object_store import iter_tree_contents
     from dulwich.objects import Blob, Commit, Tree
     from dulwich.repo import Repo
 
@@ -113,19 +128,31 @@ def _commit(home: Home, paths: Iterable[Path], message: str) -> None:
         tree = store[head.tree] if isinstance(head, Commit) else Tree()
         assert isinstance(tree, Tree)
         committed = {
-            each.path: each.sha for each in iter_tree_contents(store, tree.id if head else None)
+            each.path: (each.mode, each.sha)
+            for each in iter_tree_contents(store, tree.id if head else None)
         }
-        index, changes = repo.open_index(), []
-        for name, path in _files(home, paths):
-            status, blob = path.stat(), Blob.from_string(path.read_bytes())
-            if committed.get(name) != blob.id:
+        index, before, files = repo.open_index(), dict(committed), dict(_files(home, paths))
+        for name, path in files.items():
+            try:
+                status, blob = path.stat(), Blob.from_string(path.read_bytes())
+            except FileNotFoundError:  # the pipeline has removed it since
+                continue
+            if committed.get(name, (0, None))[1] != blob.id:
                 store.add_object(blob)
-                changes.append((name, 0o100644, blob.id))
+                committed[name] = 0o100644, blob.id
                 index[name] = index_entry_from_stat(status, blob.id, mode=0o100644)
-        if not changes:
+        for name in before.keys() - files.keys():
+            path = home.root / os.fsdecode(name)
+            if not path.is_file() and any(map(path.is_relative_to, paths)):
+                del committed[name]
+                with suppress(KeyError):
+                    del index[name]
+        if committed == before:
             return
         new = Commit()
-        new.tree = commit_tree_changes(store, tree, changes)
+        new.tree = commit_tree(
+            store, [(name, sha, mode) for name, (mode, sha) in committed.items()]
+        )
         new.parents = [parent] if parent else []
         new.author = new.committer = _AUTHOR
         new.author_time = new.commit_time = int(clock.now().timestamp())

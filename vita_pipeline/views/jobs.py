@@ -8,8 +8,13 @@ from vita_pipeline.home.settings import load_settings
 from vita_pipeline.provider.status import has_provider_to_sync
 from vita_pipeline.views.logs import JOBS, append_line, read_lines
 
-SYNC, REFRESH, BRIEF = "sync", "view-refresh", "brief"
-_TITLES = {SYNC: "Scheduled sync", REFRESH: "Rebuilding aged views", BRIEF: "The morning brief"}
+SYNC, REFRESH, BRIEF, NIGHT = "sync", "view-refresh", "brief", "night"
+_TITLES = {
+    SYNC: "Scheduled sync",
+    REFRESH: "Rebuilding aged views",
+    BRIEF: "The morning brief",
+    NIGHT: "The nightly cycle",
+}
 _DAYS = 7
 
 
@@ -35,6 +40,8 @@ def describe_jobs(home: Home, today: date) -> list[str]:
         own = [(day, is_done) for name, day, is_done in runs if name == job]
         if job == SYNC and not has_provider_to_sync(home):
             lines.append(f"- {title}: nothing to run, as no provider that syncs is connected.")
+        elif job == NIGHT and not settings.nightly.enabled:
+            lines.append(f"- {title}: turned off.")
         elif not own:
             lines.append(f"- {title}: **no run before today.** It runs while `vita up` does.")
         else:

@@ -100,6 +100,7 @@ def _of_the_home(home: Home, settings: Settings, remembered: Remembered) -> _Par
         "commitments": lambda: training.promise_items(home, today),
         "decisions": lambda: upkeep.decision_items(home, today),
         "unread files": lambda: upkeep.unread_items(home),
+        "the nightly cycle": lambda: upkeep.night_items(home),
         "connections": lambda: upkeep.connection_items(home, today),
     }
 

@@ -1,6 +1,7 @@
 """Pages that VITA keeps: views, trend files, the training log, briefs and replies."""
 
 import re
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -80,7 +81,9 @@ def _replies(context: Context, given: Paged) -> Result:
     home = context.home
     if not (text := read_text(home, home.root / "memory" / "replies.jsonl")):
         return Result(["The person has sent no reply."])
-    return part_of(text, given.part, from_end=True)
+    part = part_of(text, given.part, from_end=True)
+    relayed = ["A line with `via` mcp was passed on by a program, and may not be the person's."]
+    return replace(part, statements=[*part.statements, *relayed * ('"via": "mcp"' in part.quoted)])
 
 
 ENTRIES = (

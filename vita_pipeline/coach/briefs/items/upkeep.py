@@ -1,7 +1,7 @@
 """What waits for the person, and what is too old to rely on."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 
 from vita_pipeline.coach.briefs.model import Item
 from vita_pipeline.coach.delivery.standing import problems
@@ -16,10 +16,12 @@ from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.gate.calendar import is_overdue
 from vita_pipeline.training.gate.standing import describe_standing, named
-from vita_pipeline.views import freshness
+from vita_pipeline.trends.markdown import listed
+from vita_pipeline.views import freshness, nights
 
 # Our choice: today's advice rests on workouts, and the wearable has its age under recovery.
 _REMINDED_DAYS = {"workouts": 1, "cgm": 7, "weight": 7, "checkins": 14, "labs": 28, "scans": 28}
+_LONGEST_NIGHT = timedelta(minutes=30)  # after which Dagster ends a run
 
 
 def decision_items(home: Home, today: date) -> Iterator[Item]:
@@ -83,6 +85,26 @@ def unread_items(home: Home) -> Iterator[Item]:
     elif current_generation(home) is None and (reports.manifest or exports.imports):
         line = "The record is not built, so this brief has no results or recovery."
         yield Item(key="unread", section="alerts", lines=[f"{line} Run `vita update-trends`."])
+
+
+def night_items(home: Home) -> Iterator[Item]:
+    """Of the last cycle that has ended or was cut short. Each is told once."""
+    now = clock.now()
+    ended = [
+        e
+        for e in nights.load_nights(home)
+        if not e.unfinished or now - e.started_at > _LONGEST_NIGHT
+    ]
+    if not ended:
+        return
+    night = ended[-1]
+    failed = listed([nights.TITLES[each.step] for each in night.failed]) if night.failed else None
+    lines = [f"The nightly cycle failed to {failed}. `vita sleep --last` says why."] * bool(failed)
+    if night.unfinished:
+        step = nights.TITLES[night.unfinished[0]]
+        lines.append(f"The nightly cycle was cut short before it could {step}.")
+    if lines:
+        yield Item(key="night", section="stale", lines=lines, state=night.id, every_days=None)
 
 
 def connection_items(home: Home, today: date) -> Iterator[Item]:

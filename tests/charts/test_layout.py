@@ -81,6 +81,11 @@ def test_data_beyond_the_axis_is_neither_drawn_nor_scaled_for():
     assert float(drawing.y_ticks[-1].label) < 120
 
 
+def test_a_mark_has_less_room_on_a_narrow_screen():
+    drawing = lay_out(Hours(), [Trace([Datum(6, 1), Datum(7, 1), Datum(12, 1)])], (720, 99))
+    assert [drawing.room_around(each, 240) for each in drawing.marks] == pytest.approx([10, 10, 50])
+
+
 def test_a_sparkline_ends_in_one_mark_and_is_empty_without_values():
     assert sparkline([], usual=(1, 2)).is_empty
     for data in (on(3), on(3, 4, 5)):

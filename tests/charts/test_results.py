@@ -110,6 +110,13 @@ def test_a_value_printed_in_si_units_comes_back_as_printed():
         assert (point.shown, point.shown_range) == ("3.08", "1.25–14.75"), marker.id
 
 
+@pytest.mark.parametrize(("printed", "shown"), [("99", "5.5"), ("100", "5.55"), ("70", "3.89")])
+def test_rounding_never_moves_a_value_across_its_limit(printed, shown):
+    series = series_of("glucose", (printed, {"ref_low": 70, "ref_high": 100}))
+    point = in_units(series, "si", MARKERS).latest
+    assert (point.shown, point.shown_range) == (shown, "3.89–5.55")
+
+
 def test_units_never_change_a_verdict():
     series = series_of("hba1c", "5.10", "5.28")  # 3.5% up in one unit, and 6% in the other
     shown = in_units(series, "si", MARKERS)

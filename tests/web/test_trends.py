@@ -72,7 +72,7 @@ def _wearables():
         records.activities.append(workout)
         records.sets.append(Set("garmin", f"s{back}", 1, name, "work", 5, kg))
     for n in range(6 * 96):
-        at = datetime(2026, 3, 1) + timedelta(minutes=15 * n)
+        at = datetime.fromisoformat("2026-03-01") + timedelta(minutes=15 * n)
         records.glucose.append(Glucose("garmin", at, 90 if at.hour < 18 else 200))
     return records
 
@@ -116,6 +116,13 @@ def test_every_linked_page_of_the_demo_opens_and_no_chart_is_empty(demo, visit):
         response = client.get(address)
         assert response.status_code == 200, address
         assert all('class="mark' in each for each in response.text.split('<svg class="chart')[1:])
+
+
+def test_an_imaging_study_is_in_its_own_words_and_opens_its_report(demo, visit):
+    client = visit(demo)
+    assert "MRI" in client.read("/trends/imaging").partition("Impression")[0]
+    [newest, *_] = links(client.get("/trends/imaging").text, "/documents/report/")
+    assert "MRI Right Knee" in client.read(newest)
 
 
 def test_the_overview_leads_with_what_is_out_of_range_and_says_what_is_overdue(known, visit):

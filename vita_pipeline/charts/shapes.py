@@ -13,6 +13,7 @@ A shape's `role` says what it means, and the medium chooses its look:
     noise    how far variation alone reaches   record   a personal record
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -76,6 +77,13 @@ class Drawing:
     def is_empty(self) -> bool:
         """It has no data, and is better left out."""
         return not (self.bars or self.lines or self.marks)
+
+    def room_around(self, mark: Mark, width: float) -> float:
+        """How far off the nearest other mark is, where the plot is drawn `width` wide."""
+        others = (each for each in self.marks if each is not mark)
+        squeezed = width / self.width
+        apart = (math.hypot((each.x - mark.x) * squeezed, each.y - mark.y) for each in others)
+        return min(apart, default=math.inf)
 
     @property
     def kinds(self) -> set[str]:

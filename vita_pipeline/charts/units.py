@@ -6,6 +6,7 @@ describe_in_units(series, shown)
 """
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
@@ -98,10 +99,21 @@ def _point(point: Point, conversion: Conversion) -> Point:
         finest = math.ceil(round(-math.log10(step), 6))
         # Up to four digits, and two where the printed value can bear them.
         decimals = max(min(decimals, 3 - magnitude), min(1 - magnitude, finest), 0)
-    return point._replace(
-        value=value,
-        decimals=decimals,
-        rounding=step / 2,
-        ref_low=point.ref_low and max(back(point.ref_low), min(point.ref_low, 0)),
-        ref_high=None if point.ref_high is None else back(point.ref_high),
+    low = point.ref_low and max(back(point.ref_low), min(point.ref_low, 0))
+    high = None if point.ref_high is None else back(point.ref_high)
+    point = point._replace(
+        value=value, decimals=decimals, rounding=step / 2, ref_low=low, ref_high=high
+    )
+    finer = (point._replace(decimals=decimals + more) for more in range(3))
+    return next(filter(_keeps_its_side, finer), point)
+
+
+def _keeps_its_side(point: Point) -> bool:
+    """100 mg/dL is within 70–100, so it must not read 5.6 beside 3.89–5.55."""
+    limits = [each for each in (point.ref_low, point.ref_high) if each is not None]
+    written = re.findall(r"-?\d[\d.]*(?:e[-+]\d+)?", point.shown_range) if limits else []
+    value, figure = point.value or 0, float(point.figure)
+    return all(
+        (value < limit, value > limit) == (figure < shown, figure > shown)
+        for limit, shown in zip(limits, map(float, written), strict=True)
     )

@@ -1,5 +1,5 @@
-// Tooltips. Where targets overlap, the nearest point is the one that is meant.
-const REACH = 40;
+// Tooltips. A pointer or a finger near a point means that point.
+const REACH = 32;
 let pointed, tip;
 
 function centre(point) {
@@ -39,9 +39,8 @@ for (const kind of ["pointermove", "pointerdown"]) document.addEventListener(kin
 document.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && show(target.closest("[data-tip]")));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && show());
 document.addEventListener("click", (event) => {
-  const pressed = event.target.closest(".chart a"), meant = event.detail && pressed && nearest(event)?.querySelector("a");
-  if (!meant || meant === pressed) return;
-  event.preventDefault();
+  const meant = event.detail && nearest(event)?.querySelector("a");
+  if (!meant || event.target.closest("a")) return;
   const address = meant.getAttribute("href");
   if (event.ctrlKey || event.metaKey) open(address);
   else location.assign(address);

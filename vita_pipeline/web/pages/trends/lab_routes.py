@@ -35,6 +35,7 @@ def all_trends(visit: Visit, q: str = "") -> HTMLResponse:
     key = "trends", "panels", asked(visit, "units", UNITS)
     panels = visit.kept(key, lambda: overview.panels(visit, results))
     rows = [row for own in panels.values() for row in own]
+    named = [row.words for row in rows] + [page.words for page in overview.ELSEWHERE]
     return visit.page(
         "trends/overview.html",
         results=results,
@@ -43,7 +44,7 @@ def all_trends(visit: Visit, q: str = "") -> HTMLResponse:
         elsewhere=overview.ELSEWHERE,
         q=q,
         is_searching=bool(typed),
-        found={e.words for e in (*rows, *overview.ELSEWHERE) if overview.is_found(e.words, typed)},
+        found={words for words in named if overview.is_found(words, typed)},
         lacks_profile=[e.index.name for e in results.derived.values() if e.profile_lacks],
         units=switch(visit, "units", "Units", UNITS, system_of(visit)),
         carried=carried(visit),
@@ -99,7 +100,7 @@ def _beside(visit: Visit, chosen: str, axis: Days) -> Sheet:
     def work_out() -> Sheet:
         sheet, given = Sheet(), (visit.home, visit.today, visit.settings.person, axis, _BESIDE_SIZE)
         if chosen == "load":
-            sheet.figures = attempt(sheet.problems, lambda: load_figure(*given), [])
+            sheet.figures = attempt(sheet.problems, lambda: load_figure(*given))
         elif chosen == "weight":
             sheet.figures = Charting(*given).weight()
         return sheet

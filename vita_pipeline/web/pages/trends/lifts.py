@@ -1,7 +1,7 @@
 """Each lift in a row, and one lift's charts and tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 from typing import NamedTuple
@@ -28,10 +28,17 @@ from vita_pipeline.measures.lifts import (
     rep_maxima,
 )
 from vita_pipeline.measures.wording import plate_number
-from vita_pipeline.web.pages.trends.figures import SIZE, Figure, Key, axis_from, lettered
+from vita_pipeline.web.pages.trends.figures import (
+    MOST_MARKS,
+    SIZE,
+    Figure,
+    Key,
+    axis_from,
+    lettered,
+)
 from vita_pipeline.web.rendering import day
 
-_GAP_DAYS = 42  # Our choice: no line is drawn across a longer break.
+_GAP_DAYS = 2 * FORM_DAYS  # Our choice: no line is drawn across a longer break.
 _SPARK_DAYS, _LISTED = 364, 20
 
 
@@ -83,10 +90,14 @@ def lift_sheet(lift: Lift, first: date, today: date, person: Person) -> LiftShee
         (when, describe_day_of_records(lift, own, person, is_dated=False))
         for when, own in reversed(by_day.items())
     ]
+    is_long = len(days) > MOST_MARKS
+    charted = _in_blocks([each for own in days for each in own]) if is_long else days
+    figures = _Charts(lift, charted, axis, records, person).figures()
+    note = f"Each point is the best of {FORM_DAYS} days." * is_long
     return LiftSheet(
         [lettered(each) for each in describe_lift(lift, person)[1:]],
         describe_doubts(lift, person, first),
-        _Charts(lift, days, axis, records, person).figures(),
+        [replace(each, note=note) for each in figures],
         [(when, text.removeprefix(f"{lift.exercise}: ")) for when, text in told[:_LISTED]],
         [_set_row(lift, each, person) for each in rep_maxima(lift)],
         [
@@ -144,9 +155,13 @@ class _Charts:
 def _form(lift: Lift) -> list[Effort]:
     """The best set of each four weeks of its last year, so that a light week is no dip."""
     last = lift.efforts[-1].date
-    recent = (each for each in lift.efforts if (last - each.date).days < _SPARK_DAYS)
-    blocks = groupby(recent, key=lambda each: (last - each.date).days // FORM_DAYS)
-    return [lift.best(list(own)) for _, own in blocks]
+    recent = [each for each in lift.efforts if (last - each.date).days < _SPARK_DAYS]
+    return [lift.best(own) for own in _in_blocks(recent)]
+
+
+def _in_blocks(efforts: Sequence[Effort]) -> list[list[Effort]]:
+    blocks = groupby(efforts, key=lambda each: (efforts[-1].date - each.date).days // FORM_DAYS)
+    return [list(own) for _, own in blocks]
 
 
 def _level(lift: Lift, effort: Effort, person: Person) -> float:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from statistics import fmean
 
 from vita_pipeline.charts import Bars, Datum, Days, lay_out
+from vita_pipeline.charts.shapes import Role
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Person
 from vita_pipeline.measures.daily import WEEK
@@ -82,5 +83,5 @@ def _bar(week: Span) -> Datum:
     ]
     if week.recorded_days < WEEK:
         lines.append(f"The record covers {counted(week.recorded_days, 'day')}")
-    role = None if week.is_comparable else "faint"
+    role: Role | None = None if week.is_comparable else "faint"
     return Datum(week.last - timedelta(days=3), week.load or 0, "\n".join(lines), role=role)

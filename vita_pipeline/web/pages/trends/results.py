@@ -59,27 +59,27 @@ def has_record(visit: Visit) -> bool:
     return current_generation(visit.home) is not None
 
 
-def attempt(problems: list[str], work_out: Callable[[], T], otherwise: T) -> T:
+def attempt(problems: list[str], work_out: Callable[[], list[T]]) -> list[T]:
     """A mistyped file costs the page only the part that rests on it."""
     try:
         return work_out()
     except VitaError as error:
         problems += [str(error)] * (str(error) not in problems)
-        return otherwise
+        return []
 
 
 def _load(visit: Visit) -> Results:
     home, found = visit.home, Results()
     if not has_record(visit):
         return found
-    everything = attempt(found.problems, lambda: load_series(home), [])
+    everything = attempt(found.problems, lambda: load_series(home))
     if found.problems:
         return found
     found.markers = home_catalogue(home).markers
     found.series = {_key(each): each for each in everything}
     found.critical = recent_critical(home)
-    found.overdue = attempt(found.problems, lambda: _overdue(visit, found.series), {})
-    derived = attempt(found.problems, lambda: derive(home, INDICES), [])
+    found.overdue = dict(attempt(found.problems, lambda: _overdue(visit, found.series)))
+    derived = attempt(found.problems, lambda: derive(home, INDICES))
     derived = derived or derive(home, [index for index in INDICES if not index.person])
     found.derived = {each.index.id: each for each in derived}
     _add_ids(home, found)
@@ -91,15 +91,15 @@ def _key(series: Series) -> str:
     return series.marker_id or f"other-{fingerprint(series.name.casefold(), unit)[:10]}"
 
 
-def _overdue(visit: Visit, all_series: Mapping[str, Series]) -> dict[str, int]:
+def _overdue(visit: Visit, all_series: Mapping[str, Series]) -> list[tuple[str, int]]:
     intervals = resolve_intervals(visit.home, visit.settings.labs)
-    return {
-        key: entry.interval_days
+    return [
+        (key, entry.interval_days)
         for entry in find_overdue(list(all_series.values()), intervals, visit.today)
         for key, series in all_series.items()
         if series.group == entry.panel
         and (series.name in entry.markers if entry.markers else key not in intervals.markers)
-    }
+    ]
 
 
 def _add_ids(home: Home, found: Results) -> None:

@@ -14,6 +14,7 @@ from vita_pipeline.measures.wording import first_of, percent, source_names
 from vita_pipeline.trends.imaging import load_studies
 from vita_pipeline.trends.markdown import source_label
 from vita_pipeline.trends.series import BODY, FITNESS
+from vita_pipeline.web.pages.documents.shelf import shelf_of
 from vita_pipeline.web.pages.trends import choices, glucose, lifts, overview, wearables
 from vita_pipeline.web.pages.trends.figures import Figure, Sheet, axis_from, lettered
 from vita_pipeline.web.pages.trends.load import load_figure, trained_between
@@ -42,7 +43,7 @@ def body(visit: Visit) -> HTMLResponse:
 @router.get("/fitness")
 def fitness(visit: Visit) -> HTMLResponse:
     def figures(c: Charting, problems: list[str]) -> list[Figure]:
-        load = attempt(problems, lambda: load_figure(c.home, c.today, c.person, c.axis), [])
+        load = attempt(problems, lambda: load_figure(c.home, c.today, c.person, c.axis))
         return load + c.watch()
 
     return _charts(visit, "fitness", wearables.WATCH, "1y", figures, trend=FITNESS)
@@ -186,4 +187,10 @@ def one_lift(visit: Visit, name: str = "") -> HTMLResponse:
 def imaging(visit: Visit) -> HTMLResponse:
     studies = load_studies(visit.home) if has_record(visit) else []
     newest_first = sorted(studies, key=lambda each: each.date or date.min, reverse=True)
-    return visit.page("trends/imaging.html", studies=newest_first, source_label=source_label)
+    reports = shelf_of(visit).reports if studies else []
+    return visit.page(
+        "trends/imaging.html",
+        studies=newest_first,
+        addresses={each.source: each.address for each in reports},
+        source_label=source_label,
+    )

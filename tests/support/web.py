@@ -4,6 +4,7 @@ import re
 import threading
 import time
 from contextlib import contextmanager
+from functools import cache
 from html import unescape
 
 import uvicorn
@@ -37,6 +38,7 @@ class Client(TestClient):
             time.sleep(0.05)
 
 
+@cache
 def routes(method):
     """Of every page, so that a new one cannot be forgotten."""
     app = FastAPI()

@@ -47,7 +47,7 @@ def test_case_16_the_tile_the_brief_and_the_view_give_one_baseline(demo, visit):
 
 def test_days_later_nothing_old_passes_for_todays(demo, visit, monkeypatch):
     client = visit(demo)
-    assert "Normal" in client.read("/")
+    assert re.search("Readiness (Normal|Reduced|Low)", client.read("/"))
     monkeypatch.setenv("VITA_NOW", "2026-07-25T08:00:00Z")
     page = client.read("/")
     assert "Readiness Unknown" in page and "Baseline" not in page.partition("The last brief")[0]

@@ -17,7 +17,7 @@ class Link(NamedTuple):
     address: str
 
 
-_RECOVERY, _TRAINING = Link("Sleep and recovery", "/trends/recovery"), Link("Training", "/training")
+_RECOVERY, _TRAINING = Link("Sleep and recovery", "/trends/sleep"), Link("Training", "/training")
 _BY_SUBJECT = {
     **dict.fromkeys(("hrv", "resting heart rate", "sleep", "readiness"), _RECOVERY),
     "weight": Link("Body", "/trends/body"),

@@ -105,6 +105,7 @@ def test_an_empty_home_has_helpful_pages_and_no_chart(home, visit):
     for address in AREAS:
         assert " yet Add " in client.read(address)
         assert 'class="chart' not in client.get(address).text
+    assert all("No value yet" in client.read(f"/trends/{key}") for key in ("glucose", "tyg"))
     assert client.get("/trends/lift?name=squat").status_code == 404
 
 
@@ -200,6 +201,16 @@ def test_a_mistyped_setting_is_named_and_the_rest_is_shown(known, visit):
     words = visit(known).read("/trends")
     assert "'feritin' is no marker or group" in words
     assert "109.8 mg/dL" in words
+
+
+@pytest.mark.parametrize("name", ["markers.toml", "profile/profile.toml"])
+def test_a_damaged_file_blanks_no_page(known, visit, name):
+    update_profile(known, sex="male")
+    (known.root / name).write_text("= broken")
+    client = visit(known)
+    pages = [client.read(address) for address in AREAS]
+    assert name in pages[0]
+    assert "HRV (RMSSD)" in pages[3]
 
 
 def test_an_unknown_name_is_not_found_and_an_untested_marker_says_so(known, visit):

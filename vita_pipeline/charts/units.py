@@ -96,8 +96,8 @@ def _point(point: Point, conversion: Conversion) -> Point:
     decimals = max(0, round(-math.log10(step)))
     if value and not math.isclose(value, point.printed_value or 0, rel_tol=1e-7):
         magnitude = math.floor(math.log10(abs(value)))
-        finest = math.ceil(round(-math.log10(step), 6))
-        # Up to four digits, and two where the printed value can bear them.
+        finest = math.ceil(round(-math.log10(step), 6)) + bool(point.comparator)
+        # Up to four digits, and two where the printed value can bear them or is a limit.
         decimals = max(min(decimals, 3 - magnitude), min(1 - magnitude, finest), 0)
     low = point.ref_low and max(back(point.ref_low), min(point.ref_low, 0))
     high = None if point.ref_high is None else back(point.ref_high)

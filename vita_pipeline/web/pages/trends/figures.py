@@ -63,7 +63,7 @@ def lettered(text: str) -> str:
 def axis_from(first: date, today: date, earliest: date | None) -> Days:
     """`date.min` stands for all that there is."""
     if first == date.min:
-        first = min(earliest or today, first_of(2 * WEEK, today))
+        first = (earliest or today) - timedelta(weeks=2)  # for the middle of the oldest mean
     return Days.between(first, today)
 
 

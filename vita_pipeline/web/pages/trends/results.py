@@ -70,12 +70,11 @@ def attempt(problems: list[str], work_out: Callable[[], list[T]]) -> list[T]:
 
 def _load(visit: Visit) -> Results:
     home, found = visit.home, Results()
-    if not has_record(visit):
+    found.markers = dict(attempt(found.problems, lambda: [*home_catalogue(home).markers.items()]))
+    if found.problems or not has_record(visit):
+        found.derived = {index.id: Derived(index) for index in INDICES}
         return found
-    everything = attempt(found.problems, lambda: load_series(home))
-    if found.problems:
-        return found
-    found.markers = home_catalogue(home).markers
+    everything = load_series(home)
     found.series = {_key(each): each for each in everything}
     found.critical = recent_critical(home)
     found.overdue = dict(attempt(found.problems, lambda: _overdue(visit, found.series)))

@@ -191,6 +191,6 @@ def imaging(visit: Visit) -> HTMLResponse:
     return visit.page(
         "trends/imaging.html",
         studies=newest_first,
-        addresses={each.source: each.address for each in reports},
+        addresses={each.entry.source_file: each.address for each in reports if each.entry},
         source_label=source_label,
     )

@@ -16,6 +16,7 @@ from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.persons import as_the_owner, names_someone_else
 from vita_pipeline.claims.language.reading import Reader
 from vita_pipeline.claims.language.tables import sentences_of_row
+from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import plain
 from vita_pipeline.claims.manifest import Manifest, Read
 from vita_pipeline.claims.record.names import load_names, load_session_names
@@ -47,6 +48,7 @@ class _Checker:
         self._reader = Reader(load_names(record), load_session_names(record), record.today)
         self._evidence = Evidence(manifest, record.today)
         self._last: tuple[int, Clause] | None = None  # with its block
+        self._scene: tuple[int, When] | None = None
         self._shared: set[tuple[str, ...]] = set()  # the headings under which others were named
 
     def check(self, text: str, sentence: Sentence) -> Checked:
@@ -119,7 +121,15 @@ class _Checker:
                 block - self._last[0] <= 2 and _REFERS_BACK.match(text)
             )
             last = self._last[1] if is_near else None
+        if self._scene and self._scene[0] == block:
+            setting = replace(setting, scene=self._scene[1])
         clauses = self._reader.clauses(text, setting, last)
+        whens = (token.when for each in clauses for token in each.tokens if token.when)
+        if block is not None and (when := next(whens, None)):
+            is_past = (
+                when.kind in ("day", "period", "around") and when.span.first < self._record.today
+            )
+            self._scene = (block, when) if is_past else None
         subjects = {each.main.subject for each in clauses if each.main.subject}
         if block is not None:
             own = [each for each in clauses if each.main.subject]

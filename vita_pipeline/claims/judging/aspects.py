@@ -53,6 +53,7 @@ def aspects_of(clause: Clause, family: str) -> list[str]:
         is_counted = any(each.text in ("count", "number", "the number") for each in clause.tokens)
         return ["count"] if is_counted else ["count", "distance"]
     is_often = any(each.text.endswith("s") and each.subject for each in clause.tokens)
+    is_often &= not any(each.text in ("longer", "shorter") for each in clause.tokens)
     if clause.extreme or ((clause.relation or clause.factor) and not is_often):
         is_length = clause.extreme or any(e.text in ("longer", "shorter") for e in clause.tokens)
         return ["distance", "duration", *["count"] * (not is_length)]

@@ -161,7 +161,11 @@ class Judge:
             if found.truth is FALSE and clause.is_start_open:
                 found = self._of_its_end(clause, found)
             found = _on_its_weekday(clause, self._of_its_title(clause, found))
-            is_doing = subject.family in ("lift", "sport") and clause.tense in ("none", "present")
+            is_doing = (
+                subject.family in ("lift", "sport")
+                and not clause.has("past")
+                and clause.tense != "past"
+            )
             if is_doing and (clause.main.amounts or clause.relation):
                 found = self._or_planned(clause, found)
             clause.is_unsure |= subject.family == "lift" and any(e.out_of for e in clause.amounts)
@@ -308,6 +312,10 @@ def _is_of_the_same_value(clause: Clause, before: Clause | None) -> bool:
     if before is None or clause.has_own_subject or clause.main.subject != before.main.subject:
         return False
     if clause.opener == "before" or (clause.main.when and clause.main.when.place is not None):
+        return False
+    if clause.is_change and clause.main.amounts and before.main.amounts:
+        return False
+    if clause.extreme and before.extreme not in (None, clause.extreme) and clause.amounts:
         return False
     is_anew = (
         clause.has("when", "now", "latest", "previous", "first", "mean", "total")

@@ -11,7 +11,7 @@ from vita_pipeline.claims.judging.references import pairs_of
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
 from vita_pipeline.claims.judging.values import ALWAYS, Case, Value, value_of
 from vita_pipeline.claims.language.clauses import Side
-from vita_pipeline.claims.language.quantities import Quantity
+from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
 from vita_pipeline.claims.language.times import When
 
 # Our choices: the shares within which two values are steady, and beyond which they are not.
@@ -329,7 +329,7 @@ def conclude(case: Case, readings: Sequence[Reading]) -> Finding:
     if not readings:
         return unsettled(f"The record has too little of {case.series.name} to check this.")
     is_picked = any(
-        e.hedge in (None, "about")
+        e.hedge not in BOUNDS
         for e in [*clause.main.amounts, *clause.other.amounts, *filter(None, [clause.delta])]
     )
     is_picked &= not clause.is_negated and (

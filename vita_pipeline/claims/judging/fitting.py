@@ -79,8 +79,8 @@ def fits_number(
                 far = min(far, max(1.5 * grain, _FINE[1] * size))
             slack = max(half, near, min(_round_step(amount) / 2, _ROUND_SHARE * size))
             return Truth.of(abs(gap) <= slack, abs(gap) <= max(far, 0.8 * amount.step))
-    if abs(gap) <= half:
-        return TRUE
+    if abs(gap) <= half:  # two and a half hours are neither two nor three
+        return Truth.of(amount.unit != "h" or amount.step < 1 or abs(gap) < 0.49, True)
     if size >= 1000 and abs(gap) <= _round_step(amount) / 2:
         return Truth.of(abs(gap) <= 0.01 * size, abs(gap) <= _ROUND_SHARE * size)
     is_cut_short = 0 < gap < amount.step * 0.95

@@ -120,6 +120,13 @@ def _judge_key(record: Record, clause: Clause, key: str) -> Finding:
         epley = find_series(record, key, "epley")  # the writer may use this other formula
         if epley and _judge_series(Case(record, epley, clause), "estimate").truth is TRUE:
             return replace(found[0], truth=OPEN)
+    if (
+        aspects == ["pulse"]
+        and found
+        and found[0].truth is FALSE
+        and _may_be_its_top(record, clause, key)
+    ):
+        return replace(found[0], truth=OPEN)
     judged = [each for each in found if not each.is_blank]
     if (
         not found
@@ -134,6 +141,14 @@ def _judge_key(record: Record, clause: Clause, key: str) -> Finding:
         is_longest = clause.extreme is not None and judged[0].truth is TRUE
         return judged[0] if is_longest else replace(judged[0], truth=OPEN)
     return best(found) or found[0]
+
+
+def _may_be_its_top(record: Record, clause: Clause, key: str) -> bool:
+    """`pushed your heart rate up to 168`"""
+    series = find_series(record, key, "top_pulse")
+    if series is None or clause.has("mean") or not clause.main.amounts:
+        return False
+    return judge_level(Case(record, series, clause)).truth is TRUE
 
 
 def _judge_series(case: Case, aspect: str) -> Finding:

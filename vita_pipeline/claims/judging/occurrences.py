@@ -59,7 +59,8 @@ def judge_occurrence(case: Case) -> Finding:
             rows=[{"date": str(day)}],
         )
     found = best(_occurs(case, span, is_rest=is_rest) for span in spans)
-    if found and when.kind == "since" and clause.is_negated and when.ends[0].kind != "around":
+    is_since = when.kind == "since" and when.ends[0].kind != "around"
+    if found and is_since and clause.is_negated and not is_rest:
         # `not since Friday` also says that Friday was the last time.
         was = any(series.within(each) for each in case.spans(when.ends[0]))
         found = replace(found, truth=found.truth.capped(was))
@@ -70,7 +71,8 @@ def _occurs(case: Case, span: Span, *, is_rest: bool) -> Finding:
     series, points = case.series, case.series.within(span)
     is_done = bool(points)
     if is_rest and span.days > 1:
-        is_done = len({each.date for each in points}) == span.days
+        days = {each.date for each in points} | ({case.today} if span.last == case.today else set())
+        is_done = len(days) == span.days  # today is not over
     if not is_done and series.kind == "events" and not list(case.over(span, case.clause.main)):
         return unsettled(f"The record does not cover the workouts {span}.")
     truth = Truth.of(is_done).unless(case.clause.is_negated != is_rest)

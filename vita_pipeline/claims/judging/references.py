@@ -49,6 +49,8 @@ def _pairs(case: Case) -> list[Pair]:
             (one, then) for one in _mains(case, other.when) for then in _before(case, one, other)
         ]
     thens = case.values(other)
+    if case.series.kind == "tests" and len(thens) > 1:
+        thens = [replace(each, is_vague=True) for each in thens]
     if main.when and main.when.kind == "rolling" and other.when and other.when.kind == "around":
         # The same window, as it stood then.
         span = ending(main.when.span.days, other.when.span.last)
@@ -141,15 +143,18 @@ def _earlier(case: Case, one: Value) -> Iterator[Value]:
         is_fair = series.kind == "tests" or series.resolution < 0.1
         reach = earlier if is_fair else earlier[-2 * WEEK :]
         when = case.clause.main.when
+        is_overnight = any(each.text == "overnight" for each in case.clause.tokens)
+        is_fair |= when is None and case.clause.tense == "perfect" and not is_overnight
         # One day's step is from the session before.
         is_fair &= not (series.key.startswith("lift") and when is not None and when.kind == "day")
         yield from (value_of(each, is_fair) for each in reversed(reach[:-1]))
     elif series.kind == "tests" and (
         case.clause.delta or case.clause.factor or case.clause.has("recently")
     ):
-        yield from (
-            value_of(each, False) for each in (earlier[0], max(earlier, key=lambda e: e.value))
-        )
+        is_sized = bool(case.clause.delta or case.clause.factor) and not case.clause.is_negated
+        is_sized &= case.clause.tense == "perfect" and case.clause.main.when is None
+        yield value_of(earlier[0], is_sized and not case.clause.has("latest", "recently"))
+        yield value_of(max(earlier, key=lambda each: each.value), False)
 
 
 def _across(case: Case, when: When) -> Iterator[Pair]:
@@ -225,6 +230,8 @@ def _at_start(case: Case, when: When) -> list[Value]:
         return found
     span = when.span
     if series.kind == "daily" and (points := series.within(span)) and span.days > 1:
+        if side.statistic:
+            return found
         return [*found, value_of(points[0]), value_of(points[-1])]
     if not found and series.kind != "events":
         near = [

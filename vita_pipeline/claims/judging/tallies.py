@@ -151,10 +151,11 @@ def _judge_span(case: Case, span: Span, count: Quantity | None) -> Finding:
     is_conditional = bool(clause.main.amounts or clause.relation or clause.status)
     if series.kind != "events" and not points and (is_conditional or not count):
         return unsettled(f"The record has no {series.name} {span}.")
+    is_started = clause.during is not None and not (count and clause.during.kind == "last")
     if (
         clause.is_change
         and not clause.main.amounts
-        and (points[:1] == series.points[:1] or (clause.during and series.kind == "tests"))
+        and (points[:1] == series.points[:1] or (is_started and series.kind == "tests"))
     ):
         points = points[1:]
     truths = [(each.date, holds_of(case, each)) for each in points]

@@ -198,6 +198,7 @@ class Case:
                 if series.kind == "events"
                 else series.resolution < 0.1 and not any(e.hedge for e in side.amounts)
             )
+            is_any |= any(e.when and e.text.startswith("earlier") for e in self.clause.tokens)
             if not (series.kind == "events" and not is_any and self.clause.has("total")):
                 yield from (value_of(each, is_sure and is_any) for each in reversed(points))
 

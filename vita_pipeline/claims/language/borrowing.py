@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.commentary import is_idle
+from vita_pipeline.claims.language.ellipses import read_ellipsis
 from vita_pipeline.claims.language.quantities import BOUNDS
 from vita_pipeline.claims.language.segments import FINITE, STATES
 from vita_pipeline.claims.language.subjects import likely_subject
@@ -20,6 +21,7 @@ class Setting:
     when: When | None = None
     is_plan: bool = False  # it speaks of what is to be done
     is_unsettled: bool = False  # of goals, of people in general, or of someone else
+    scene: When | None = None  # the past time that the paragraph last spoke of
 
 
 def family_of(clause: Clause) -> str | None:
@@ -33,7 +35,12 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
     if main.subject and not is_apposed and not _is_generic(main.subject, before):
         if setting.subject and setting.subject.family == "report":
             clause.source = clause.source or setting.subject.keys[0]
-        if before and _is_gapped(clause, before):
+        if before and before.delta and not before.main.amounts and _is_a_bare_figure(clause):
+            clause.relation, clause.is_change = before.relation, before.is_change  # `and LDL 6`
+            clause.delta, clause.is_unsure = main.amounts.pop(), True
+            if main.when and main.when.kind == "since":
+                clause.during, main.when = main.when, None
+        elif before and _is_gapped(clause, before):
             main.statistic, main.per = before.main.statistic, main.per or before.main.per
             if before.is_extreme_named and not main.when and family_of(before) == family_of(clause):
                 clause.extreme, clause.is_extreme_named = before.extreme, True
@@ -65,6 +72,7 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
         return
     main.subject, clause.has_own_subject = lender.main.subject, False
     clause.source = clause.source or lender.source
+    read_ellipsis(clause, lender)
     is_elliptic = not clause.has(*FINITE) or clause.has("pronoun")
     # Without a pronoun, a full clause of another sentence may be about anything.
     clause.is_unsure |= (
@@ -77,7 +85,9 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
     )
     if main.when and main.when.kind == "before" and lender.main.when and lender.main.when.spans:
         main.when = times.just_before(lender.main.when, main.when.days)
-    is_since_then = clause.is_change and clause.tense == "perfect" and lender.tense == "past"
+    is_since_then = clause.is_change and clause.tense == "perfect"
+    is_since_then |= clause.relation in ("up", "down") and clause.has("now")
+    is_since_then &= lender.tense == "past"
     if before and is_since_then and clause.other.is_empty and not (clause.during or main.when):
         clause.other.when, main.order = lender.main.when, main.order or "now"
     clause.is_unsure |= bool(
@@ -116,7 +126,9 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
             and family_of(clause) != "sensor"
         )
     ):
-        if lender.main.when or lender.main.order or lender.borrowed:
+        if (lender.main.when or lender.main.order or lender.borrowed) and not (
+            clause.extreme and clause.during and main.amounts
+        ):
             is_new_value = before is None and main.amounts and clause.tense == "present"
             clause.borrowed = (
                 [(lender.main.when, True), (None, True)] if is_new_value else list(lender.borrowed)
@@ -161,6 +173,11 @@ def _may_be_a_night(clause: Clause) -> bool:
     ]
     is_plain = clause.has("when") and clause.has("past") and not clause.has("unknown")
     return is_plain and len(hours) == 1 and 5 <= hours[0] <= 11
+
+
+def _is_a_bare_figure(clause: Clause) -> bool:
+    is_bare = all(each.has("subject", "amount", "personal", "when") for each in clause.tokens)
+    return is_bare and clause.opener == "and" and len(clause.main.amounts) == 1
 
 
 def _is_gapped(clause: Clause, before: Clause) -> bool:

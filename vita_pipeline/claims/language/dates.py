@@ -16,6 +16,7 @@ _MONTHS = (
     "october", "november", "december",
 )  # fmt: skip
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
+_THIRDS = {"early": (1, 12), "mid": (9, 22), "late": (19, 31)}  # of a month; they overlap
 _YEARS_BACK = 12  # in which a month without its year is looked for
 _DAYS_AHEAD = 60  # within which a date without its year may be a coming one
 
@@ -194,16 +195,28 @@ def _christmas(found: re.Match[str], today: date) -> When | None:
 )
 def _month(found: re.Match[str], today: date) -> When | None:
     said = found.groupdict()
-    word = said["month"]
     if found[0] == "may" and not _follows(
         found,
         r"\b(?:in|since|from|to|of|and|than|your|the|on|until|before|after|between|for|vs\.?)"
         r"|[(|]|^",
     ):
         return None
+    when = _whole_month(said, today)
+    if not said.get("third"):
+        return when
+    start, end = _THIRDS[said["third"]]
+    parts = (
+        Span(e.first.replace(day=start), e.last.replace(day=min(end, e.last.day)), e.fit)
+        for e in when.spans
+    )
+    return When("period", (*parts, when.span._replace(fit="loose")))
+
+
+def _whole_month(said: dict[str, str], today: date) -> When:
+    word = said["month"]
     month = int(word) if word.isdigit() else _index(word, _MONTHS) + 1
-    if said["year"] or said["of"]:
-        year = _year(said["year"]) if said["year"] else today.year - (said["of"] == "last")
+    if said["year"] or said.get("of"):
+        year = _year(said["year"]) if said["year"] else today.year - (said.get("of") == "last")
         return When("period", (month_of(year, month),))
     year = today.year - (month > today.month or (month == today.month and said["which"] == "last"))
     if said["which"] == "last":
@@ -220,6 +233,22 @@ def _edge_of_a_month(found: re.Match[str], today: date) -> When:
     )
     day = {"middle": span.first + 14 * DAY, "end": span.last}.get(found["edge"], span.first)
     return When("around", (Span(day, day), Span(day - 5 * DAY, day + 5 * DAY, "spare")))
+
+
+@READERS.of(
+    rf"(?:(?:over|within|in) )?the (?P<which>first|second|last|final) (?P<part>week|half|two weeks)"
+    rf" (?:of|in) {_MONTH}(?: {_YEAR})?"
+)
+def _part_of_a_month(found: re.Match[str], today: date) -> When:
+    """A week of a month may also be one that begins on a Monday."""
+    month = _whole_month(found.groupdict() | {"which": ""}, today).span
+    days = {"week": 7, "two weeks": 14, "half": 15}[found["part"]]
+    if found["which"] == "first" or (found["which"], days) == ("second", 7):
+        span = times.ending(days, month.first).shifted(days - 1 + 7 * (found["which"] == "second"))
+    else:
+        span = times.ending(days, month.last)
+    weeks = (span.shifted(n - span.first.weekday(), "loose") for n in (0, 7))
+    return When("period", (span, *weeks))
 
 
 @READERS.of(rf"(?:(?:early|mid|late)[ -])?{_YEAR}")

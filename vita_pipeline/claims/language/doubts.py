@@ -16,6 +16,7 @@ _KINDS_OF_SESSION = (
     "easy", "hard", "long", "short", "tempo", "light", "heavy", "outdoor", "indoor", "treadmill",
     "morning", "evening",
 )  # fmt: skip
+_BOUNDING = ("since", "until", "before", "after")
 _OF_THE_BODY = ("your", "my", "scale", "scales", "weigh-in")
 
 
@@ -28,8 +29,11 @@ def raise_doubts(clauses: Sequence[Clause]) -> None:
         clause.is_unsure |= _is_two_edged(clause) or _is_a_setting(clause, clauses)
         clause.is_unsure |= _is_an_idea(clause) or any(_picks_some(at, clause) for at in places)
         clause.is_start_open |= _has_its_start_apart(clause, clauses)
+        whens = (clause.main.when, clause.other.when, clause.during)
+        clause.unread += ["later"] * any(each and each.kind == "later" for each in whens)
         is_undated = not (clause.main.when or clause.during)
         clause.is_unsure |= is_undated and any(each.has("then") for each in clauses)
+        clause.is_unsure |= is_undated and _is_bounded_by_an_event(clause, clauses)
         clause.is_unsure |= clause.opener == "then" and clause.is_change and not clause.has("when")
         is_cut = _is_cut_short(clause) or _is_on_a_device(clause)
         if is_cut or any(map(_governs, places)) or _may_be_a_load(clause, clauses):
@@ -49,6 +53,10 @@ def _turns_the_claim(at: Place, clause: Clause) -> bool:
         return at[1].has(*EXTREMES) and at[-1].has("personal", "filler")  # `your two longest`
     if token.has("not") and at[-1].text in ("i", "you", "we") and at[1].has("opinion", "unknown"):
         return bool(clause.amounts)  # `I don't love an HRV of 43` denies the loving
+    if token.text == "never" and any(each.quantity for each in at.behind()):
+        return not clause.extreme  # the figure is not what is denied
+    if token.has("first") and at[-1].text == "the" and at[1].text in ("being", "is"):
+        return True  # the first of some points that are made
     if token.has("missed") and clause.has("not"):
         return True
     if token.has("missed"):  # the reps that were missed are not those that were done
@@ -97,6 +105,8 @@ def _governs(at: Place) -> bool:
     """An unknown verb before the subject may deny all of it: `I doubt your LDL is 118`."""
     if not at[0].has("unknown") or at[0].text.endswith("ly"):
         return False
+    if at[1].text in ("high", "low"):  # `flying high`
+        return True
     is_ahead = not any(each.has("subject", "amount") for each in at.behind())
     return is_ahead and at[1].text in ("your", "my", "you", "i", "to")
 
@@ -151,6 +161,16 @@ def _is_an_idea(clause: Clause) -> bool:
             tokens[0].text.endswith("ing") or any(each.has("unknown", "opinion") for each in rest)
         )
     return any(each.has("unknown") for each in head) and not any(each.subject for each in head)
+
+
+def _is_bounded_by_an_event(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    """`Since the race, your longest run…`"""
+    is_of_a_stretch = clause.extreme or clause.count or clause.main.statistic or clause.is_negated
+    return bool(is_of_a_stretch) and any(
+        (each.opener in _BOUNDING or each.tokens[0].text in _BOUNDING) and not each.has("present")
+        for each in clauses
+        if each is not clause
+    )
 
 
 def _has_its_start_apart(clause: Clause, clauses: Sequence[Clause]) -> bool:

@@ -106,7 +106,16 @@ def _counted(at: Place) -> Joined:
             is_lift = word.subject is not None and word.subject.family == "lift"
             is_lift &= not at[offset + 1].text.startswith(("session", "workout", "day"))
             return [_amount(replace(amount, unit="reps" if is_lift else "times"))], 1
-        passes = ("filler", "streak", "clean", "previous", "unknown", "opinion", "proposed")
+        passes = (
+            "filler",
+            "streak",
+            "clean",
+            "previous",
+            "unknown",
+            "opinion",
+            "proposed",
+            "total",
+        )
         is_named = word.subject is not None and at[offset + 1].has("event")
         if not (word.has(*passes) or is_thing or is_named):
             break

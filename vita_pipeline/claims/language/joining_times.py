@@ -40,6 +40,10 @@ def window_to(at: Place) -> Joined:
         and end.kind == "day"
     ):
         return [_time(When("period", (times.ending(window.span.days, end.span.last),)), "")], 3
+    if window and window.kind == "rolling" and at[1].has("to") and end and end.kind == "period":
+        day, slack = end.span.last - window.span.days * DAY, window.span.days // 8 * DAY
+        start = When("around", (Span(day, day), Span(day - slack, day + slack, "spare")))
+        return [_time(When("between", (Span(day, end.span.last),), (start, end)), "")], 3
     days = 7 if at[0].text in ("the week", "week") else 0
     if amount and amount.unit in ("days", "weeks") and at[-1].text == "the":
         days = int(amount.value) * (7 if amount.unit == "weeks" else 1)

@@ -1,7 +1,7 @@
 """Tell a claim from advice or a condition, and find the facts that advice takes for granted."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS
@@ -54,7 +54,7 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
         first.text.endswith("ing")
         and first.has("verb")
         and before is None
-        and not looks_back(tokens)
+        and not (looks_back(tokens) or (segment.has("past") and segment.has("when")))
         and second.has("personal", "amount")
     ):
         return "advice"
@@ -76,6 +76,7 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
         if not is_elided and not (first.text == "load" and second.has("in", "amount")):
             return "advice"
     is_doing = first.subject is not None and first.subject.family in ("lift", "sport")
+    is_doing &= not any(each.when for each in tokens[: len(tokens) - len(said)])
     if is_doing and second.has("amount") and not is_told and not first.text.endswith(("s", "ing")):
         return "order"
     if before is None or before.mood == "claim" or segment.opener.has("since", "as", "stop"):
@@ -112,6 +113,7 @@ def _is_a_ground(segment: Segment, advice: Segment) -> bool:
         return segment.has("past", "perfect") or (is_measured and is_exact)
     families = {each.subject.family for each in segment.tokens if each.subject}
     is_placed = segment.opener.text == "with" and segment.has("at") and is_exact
+    is_placed &= not any(e.text.endswith(("'d", "ould")) for e in advice.tokens)
     return is_placed and bool(families & {"marker", "daily"})
 
 
@@ -127,7 +129,12 @@ def _granted(segment: Segment) -> Iterator[Segment]:
         return
     for at in range(len(segment.tokens)):
         place = Place(segment.tokens, at)
-        if length := _owned_figure(place) or _past_figure(place) or _reported(place, segment):
+        if (
+            length := _owned_figure(place)
+            or _past_figure(place)
+            or _reported(place, segment)
+            or _doer(place, segment)
+        ):
             yield Segment(tagged("", "reason"), [place[n] for n in range(length)])
             segment.tokens = [*segment.tokens[: max(at, 1)], *segment.tokens[at + length :]]
             return
@@ -160,6 +167,17 @@ def _past_figure(at: Place) -> int:
     is_measured &= not at[0].text.startswith(("tonight", "tomorrow", "next"))
     is_over = at[0].text.startswith(("last ", "yes")) or at[0].text == "that"
     return at.past("when", "on", start=end) * (is_measured or is_over)
+
+
+def _doer(at: Place, segment: Segment) -> int:
+    """`Your rise to 51 is worth a look`"""
+    head = list(takewhile(lambda each: not each.has("advice", "present"), segment.tokens))
+    is_known = at[0].text in ("your", "my", "that") or at[0].text.endswith("'s")
+    if at.at or not is_known or any(e.text in ("would", "could") for e in segment.tokens):
+        return 0
+    is_measured = any(e.subject and e.subject.family in ("marker", "daily") for e in head)
+    is_exact = any(e.quantity and e.quantity.hedge not in BOUNDS for e in head)
+    return len(head) * (is_measured and is_exact and len(head) < len(segment.tokens))
 
 
 def _reported(at: Place, segment: Segment) -> int:

@@ -17,7 +17,7 @@ from vita_pipeline.claims.language.segments import (
 )
 from vita_pipeline.claims.language.settling import settle
 from vita_pipeline.claims.language.subjects import narrower_subject
-from vita_pipeline.claims.language.times import When
+from vita_pipeline.claims.language.times import DAY, When, ending
 from vita_pipeline.claims.language.tokens import Named, Token
 from vita_pipeline.claims.language.word_parsing import LIGHT, WordParser, is_a_whole, is_phrasal
 
@@ -122,6 +122,9 @@ class _Parser(WordParser):
         if at[-1].has("article") and at[0].text.endswith("day") and not at[1].tags and when.spans:
             clause.weekday = when.span.first.weekday()
             return
+        if self.has_extreme and when.kind == "day" and at[0].text.endswith(" week"):
+            sunday = when.span.last + (6 - when.span.last.weekday()) * DAY  # `on Monday last week`
+            clause.during = clause.during or When("period", (ending(7, sunday),))
         if when.kind == "last" and at[1].has("unknown"):
             clause.unread.append(at[1].text)
         if at[0].text.endswith((" since", " old")):
@@ -181,7 +184,7 @@ class _Parser(WordParser):
             clause.rank = int(amount.value)
         elif amount.unit == "times" and after.has("as", "personal", "more") and amount.value > 1:
             clause.factor = amount.value
-            self._pivot()
+            self.side = self.side if after.has("more") else clause.other
         elif amount.unit == "%" and at[1].has("of") and is_a_whole(at[2]):
             clause.factor = amount.value / 100
             self._pivot()
@@ -213,7 +216,11 @@ class _Parser(WordParser):
         if amount.sign:
             subject = self.clause.main.subject
             return not (subject and subject.keys[0].endswith("_score")) or before.has("by")
-        if before.has("by") or (after.has(*COMPARATIVES) and not after.has("verb")):
+        if (
+            before.has("by")
+            or before.text == "extra"
+            or (after.has(*COMPARATIVES) and not after.has("verb"))
+        ):
             return True
         if at[1].has("up", "down") and at[1].has("past") and at[-1].has("present"):
             return True  # `that is 5 kg added`

@@ -16,7 +16,7 @@ from vita_pipeline.claims.language.parsing import parse
 from vita_pipeline.claims.language.segments import Segment, find_segments
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.titles import Titles
-from vita_pipeline.claims.language.tokens import Named, Token, plain, scan
+from vita_pipeline.claims.language.tokens import Named, Token, plain, scan, tagged
 from vita_pipeline.claims.language.vocabulary import Phrases
 
 _SEQUELS = ("after", "following", "before")
@@ -75,6 +75,8 @@ class Reader:
                 before.is_start_open |= before.is_change and before.other.is_empty
             if previous and len(previous.tokens) > 1 and previous.tokens[-1].has("not"):
                 clause.unread.append(previous.tokens[-1].text)  # it may deny this clause
+            if clause.opener == "after" and clause.tense == "none" and clause.main.when:
+                clause.tense = "past" if previous and previous.tense == "past" else "none"
             if segment.opener.text == "or" and before and not before.is_negated:
                 clause.is_unsure = True
             # After a label that is not understood, the words may be about anything.
@@ -89,6 +91,7 @@ class Reader:
                 before = clause
                 host = host if segment.is_aside else clause
         self._share_times(clauses, setting)
+        _set_back(clauses)
         _read_lists(clauses)
         raise_doubts(clauses)
         return clauses
@@ -132,6 +135,8 @@ class Reader:
                     (later[0].main.when, True),
                     (None, family_of(later[0]) != family_of(clause)),
                 ]
+            elif setting.scene and clause.tense == "past":
+                clause.borrowed = [(setting.scene, True), (setting.when, True)]
             elif setting.when:
                 is_today = setting.when.kind == "day" and setting.when.span.holds(self._today)
                 clause.borrowed = [(setting.when, True), (None, is_now or is_today)]
@@ -147,6 +152,23 @@ def _name_the_opening(clauses: list[Clause]) -> None:
     if is_hanging and second.opener == "," and second.has_own_subject and not first.has("personal"):
         first.main.subject, first.has_own_subject = second.main.subject, True
         first.is_unsure |= word != "having" and not first.has("recently")
+
+
+def _set_back(clauses: list[Clause]) -> None:
+    """Beside `and is 41 now`, `was 18` is of any earlier time."""
+    current = {each.main.subject for each in clauses if each.tense == "present" and each.asserts}
+    for clause in clauses:
+        is_timed = clause.main.when or clause.main.order or clause.during or clause.borrowed
+        is_valued = clause.main.subject in current and clause.main.amounts and not clause.extreme
+        is_later = any(e.tense == "present" and e.main.amounts for e in clauses)
+        if (
+            clause.has("past")
+            and clause.tense == "past"
+            and is_valued
+            and is_later
+            and not is_timed
+        ):
+            clause.tokens = [*clause.tokens, tagged("earlier", "recently")]
 
 
 def _read_lists(clauses: list[Clause]) -> None:
@@ -183,7 +205,7 @@ def _read_lists(clauses: list[Clause]) -> None:
             == count
         )
         for place, each in enumerate((clause, *items)):
-            each.is_unsure |= not is_listed
+            each.is_unsure = clause.is_unsure or not is_listed
             if is_listed:
                 each.main.when = When("last", days=count, place=place)
 

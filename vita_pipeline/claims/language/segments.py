@@ -86,7 +86,9 @@ def _parts(at: Place) -> bool:
         return True
     if token.has("implies"):
         return any(each.quantity for each in at.behind()) and not at[1].quantity
-    if token.text == "through" and at[-1].has("up", "down"):
+    if token.text == "given" and at[-1].has("perfect"):
+        return False
+    if token.text == "through" and at[-1].has("up", "down", "verb", "unknown") and at[1].quantity:
         return False
     if token.has("after", "before", "until"):
         return at[1] is not NOTHING and not at[1].has("comma", "close", "stop", "joint")

@@ -6,17 +6,19 @@ from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.joining import ANCHORS
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS
-from vita_pipeline.claims.language.segments import EXTREMES, FINITE
+from vita_pipeline.claims.language.segments import EXTREMES, FINITE, STATUSES
 from vita_pipeline.claims.language.subjects import implied_subject
 from vita_pipeline.claims.language.tokens import Named, Token, tagged
 
 _MOST_UNKNOWN = 2
+_PLACES = ("above", "below", "within", "outside", "in", "amount")
 
 
 def settle(clause: Clause) -> Clause:
     unknown = [each.text for each in clause.tokens if each.has("unknown")]
     clause.unread += unknown * (len(unknown) > _MOST_UNKNOWN)
-    if clause.main.subject is None and clause.is_change and clause.other.amounts:
+    is_placed = clause.other.anchor or (clause.is_change and clause.other.amounts)
+    if clause.main.subject is None and is_placed:
         clause.main.subject, clause.other.subject = clause.other.subject, None  # from an LDL of 156
     clause.main.subject = clause.main.subject or implied_subject(clause)
     clause.has_own_subject = clause.main.subject is not None
@@ -129,7 +131,7 @@ def is_order_an_adverb(clause: Clause) -> bool:
     return any(
         (
             at[0].text in ("first", "last")
-            and (at[1].has(*FINITE) or at[1].has("above", "below", "within", "in", "amount"))
+            and (at[1].has(*FINITE) or at[1].has(*_PLACES, *STATUSES))
             and (at[-1].has("subject", *FINITE) or at[-1].text in ("you", "i"))
         )
         or (at[0].text, at[1].text) == ("first", "time")

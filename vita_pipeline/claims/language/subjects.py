@@ -43,7 +43,8 @@ def implied_subject(clause: Clause) -> Named | None:
         and first.has("personal", "when")
         and any(e.text.startswith(_WEIGHING) for e in clause.tokens)
     )
-    if "weigh-in" in words and not clause.asserts:
+    is_listed = clause.main.when is not None and clause.main.when.kind == "last"
+    if "weigh-in" in words and (not clause.asserts or is_listed):
         return Named(("daily:weight_kg",))
     is_scale = any(each.text.startswith(("scale", "weigh-in")) for each in clause.tokens)
     is_scale |= [e.text for e in clause.tokens if not e.has(*_BESIDE)] in _BEING
@@ -62,7 +63,9 @@ def likely_subject(clause: Clause) -> Named | None:
         return None
     if dimensions == {"interval"}:
         return Named(("daily:hrv_rmssd_ms", "daily:hrv_sdnn_ms"))
-    if "mileage" in words:
+    if clause.has("need"):
+        return Named(("daily:sleep_s",))
+    if "mileage" in words or "pace" in dimensions or re.search(r"\bpace\b", words):
         return Named(("sport:running",))
     if "night" in words and "time" in dimensions:
         return Named(("daily:sleep_s",))

@@ -54,6 +54,7 @@ def sentences_of_row(reader: Reader, row: str, columns: Sequence[str]) -> list[t
             first, second = sorted(timed, key=lambda each: _start(reader.tokens(each)))
             sentences.append((f"{subject} {second} {text} versus {first}", is_sure))
         else:
+            is_sure &= not (when and _has(heading, "change"))  # it may be from the row above
             said = f"{when} {subject} {'' if title in _BLAND else title} {text}"
             sentences.append((said.strip(), is_sure))
     return sentences

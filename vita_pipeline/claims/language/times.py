@@ -12,8 +12,9 @@ ALL_VALUES = 100_000  # as a count of the last ones
 # spare: it counts where the record has nothing in the fair ones.
 Fit = Literal["fair", "loose", "spare"]
 Kind = Literal[
-    "day", "period", "rolling", "around", "since", "between", "open", "before", "last", "impossible"
-]
+    "day", "period", "rolling", "around", "since", "between", "open", "before", "later", "last",
+    "impossible",
+]  # fmt: skip
 
 
 class Span(NamedTuple):
@@ -40,7 +41,7 @@ class When:
     kind: Kind
     spans: tuple[Span, ...] = ()
     ends: tuple["When", ...] = ()  # of `since` and `between`
-    days: int = 0  # of the span that lies `before` another; or how many of the `last` values
+    days: int = 0  # of the span that lies `before` another or `later`; or of the `last` values
     place: int | None = None  # among the `last` values, the oldest being 0
     ahead: Span | None = None  # what it means in a plan
     is_night: bool = False  # the spans are of the evening, and a night's data is dated a day later

@@ -114,6 +114,18 @@ def _before(found: re.Match[str], today: date) -> When:
     return When("before", days=days)
 
 
+@READERS.of(
+    rf"(?P<count>{COUNT}) {_LENGTH} (?:later|after that|before that)",
+    rf"the (?P<count>)(?:following|next) {_LENGTH}(?<!s)",
+)
+def _later(found: re.Match[str], _: date) -> When | None:
+    """`over the next week` is counted from today."""
+    if re.search(r"(?:over|for|in|within|during) $", found.string[: found.start()]):
+        return None
+    days = count_of(found["count"]) * _LENGTHS[found["length"]]
+    return When("later", days=-days if "before" in found[0] else days)
+
+
 @READERS.of(r"(?P<length>day|week|month|year)[ -](?:over|on)[ -](?:day|week|month|year)")
 def _on_the_last(found: re.Match[str], today: date) -> When:
     return _rolling(_LENGTHS[found["length"]], found["length"], today)

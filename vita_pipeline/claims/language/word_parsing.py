@@ -53,6 +53,11 @@ def _tense(segment: Segment) -> Tense:
     return "present" if is_now or segment.has("now") else "none"
 
 
+def _is_said_to_be_usual(at: Place) -> bool:
+    is_usual = at[0].text in ("typical", "usual", "normal for you") and at[-1].has(*FINITE)
+    return (is_usual or at[-1].has("about")) and not at[1].has("subject")
+
+
 def is_phrasal(verb: Token, particle: Token) -> bool:
     """In `racked up`, nothing rises."""
     return particle.text in ("up", "down") and verb.text.startswith(_PHRASAL)
@@ -110,7 +115,7 @@ class WordParser:
                 is_level = anchor == "baseline" or not self.is_moving
                 clause.relation = "steady" if is_level else clause.relation
             self._pivot()
-        elif self.side is clause.main and at[-1].has("about") and not at[1].has("subject"):
+        elif self.side is clause.main and _is_said_to_be_usual(at):
             self._relate("steady")
             self._pivot()
         elif self.side is clause.main and (
@@ -193,7 +198,7 @@ class WordParser:
             clause.is_unsure |= clause.tense != "present" and clause.main.when is None
             self.side = clause.other if clause.tense == "present" or clause.main.when else self.side
         elif token.has("at") and after.quantity and self.side.anchor:
-            is_value = self.side.anchor in ("range", "band", "baseline") and not after.quantity.high
+            is_value = not after.quantity.high
             self.side = clause.main if is_value and not clause.main.amounts else self.side
         elif token.has("to", "at") and after.quantity:
             is_aim = token.has("to") and not (
@@ -207,7 +212,9 @@ class WordParser:
             if token.has("to") or not clause.other.subject:
                 self.side = clause.main
         elif token.has("until", "before", "between") and at[1].tags:
-            is_sequel = token.has("before") and not at.at and at[1].has("verb") and self.is_moving
+            is_sequel = (
+                token.has("before") and not at.at and at[1].has("verb") and at[1].text[-3:] == "ing"
+            )
             clause.unread += [token.text] * (not is_sequel)
         elif token.has("before"):
             self.side.order = "previous" if self.side is clause.other else self.side.order

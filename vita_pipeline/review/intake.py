@@ -7,7 +7,7 @@ from pathlib import Path
 from vita_pipeline.home import Home
 from vita_pipeline.home.errors import explain
 from vita_pipeline.home.files import home_lock, printable, write_atomically
-from vita_pipeline.home.hashes import sha256_of
+from vita_pipeline.home.hashes import sha256_of, visible_files
 from vita_pipeline.imports.adding import ExportAdder
 from vita_pipeline.imports.answers import Given
 from vita_pipeline.ingest.adding import add_documents, free_path, unnumbered
@@ -52,6 +52,7 @@ def _take(home: Home, upload: Path) -> list[Taken]:
         folder = upload / uploads.LOCKED / locked[given]
         write_atomically(free_path(folder, name, ".pdf"), content)
 
+    before = {printable(home.relative(file)) for file in visible_files(home.data)}
     added = add_documents(home, uploads.offered_in(upload), claim=exports.claim, on_locked=keep)
 
     def taken(given: str, outcome: uploads.Outcome, path: str = "", said: str = "") -> Taken:
@@ -60,7 +61,7 @@ def _take(home: Home, upload: Path) -> list[Taken]:
         return Taken(name=name, outcome=outcome, path=path, sha256=sha256 or "", said=said)
 
     known = [*added.known, *exports.known]
-    new_exports = sorted(exports.offered - {path for _, path in exports.known})
+    new_exports = sorted(exports.offered - before)
     stays = "An earlier file of that name stays. If this replaces it, delete {}."
     namesakes = " ".join(stays.format(source) for source in added.namesakes)
     return [

@@ -96,16 +96,17 @@ def recent_files(home: Home) -> Iterator[Taken]:
                     yield each
 
 
-def offer_again(home: Home, sha256: str) -> bool:
-    """A locked PDF, now that its password is known. False if none is kept."""
+def locked_file(home: Home, sha256: str) -> Path | None:
+    """A PDF that was not added for want of its password."""
+    kept = (path for each in _locked(home) if each.name == sha256 for path in each.glob("*.pdf"))
+    return next(kept, None)
+
+
+def offer_again(home: Home, name: str, content: bytes) -> None:
     upload = Upload(home)
-    for kept in [each for each in _locked(home) if each.name == sha256]:
-        for path in list(kept.iterdir())[: not upload.count]:
-            with path.open("rb") as content, upload.create(path.name) as file:
-                shutil.copyfileobj(content, file)
-            upload.finish()
-        shutil.rmtree(kept, ignore_errors=True)
-    return bool(upload.count)
+    with upload.create(name) as file:
+        file.write(content)
+    upload.finish()
 
 
 def forget_locked(home: Home, sha256: str) -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 PLACING = "vita-placing"
+LOCKED = 3  # the exit code for a wrong password
 
 _LONGEST_SIDE = 2400  # pixels: small print stays sharp on a dense screen
 _MOST_MEMORY = 3 * 2**30
@@ -63,7 +64,7 @@ def _pdf_page(content: bytes, number: int, password: str | None) -> tuple["Image
 
     with pymupdf.open(stream=content, filetype="pdf") as document:
         if document.needs_pass and not document.authenticate(password or ""):
-            raise PermissionError
+            raise SystemExit(LOCKED)
         page = document[number - 1]
         stated = -page.rotation
         page.set_rotation(0)  # which the coordinates of text ignore

@@ -15,6 +15,7 @@ from vita_pipeline.home.fingerprints import code_version, fingerprint
 from vita_pipeline.ingest.manifest import source_file
 from vita_pipeline.ingest.passwords import load_passwords
 from vita_pipeline.review.originals import original_content, original_path
+from vita_pipeline.review.pages.drawing import LOCKED
 
 SECONDS_TO_DRAW = 20.0
 
@@ -34,8 +35,8 @@ def drawn_page(home: Home, source: str, sha256: str, number: int) -> Path:
     if not path.is_file() and not _has_failed(path) and lock.acquire(timeout=SECONDS_TO_DRAW):
         try:
             if not path.is_file() and not _has_failed(path):
-                request = json.dumps([number, load_passwords(home).get(sha256), str(scanned)])
-                _draw(path, request.encode() + b"\n" + original_content(home, source, sha256))
+                content = original_content(home, source, sha256)
+                _draw(path, content, number, load_passwords(home).get(sha256), str(scanned))
         finally:
             lock.release()
     if not path.is_file():
@@ -43,21 +44,34 @@ def drawn_page(home: Home, source: str, sha256: str, number: int) -> Path:
     return path
 
 
+def is_wrong_password(content: bytes, password: str) -> bool:
+    """Whatever else is wrong with the PDF is for its reader to say."""
+    tried = _run(content, 1, password, None)
+    return tried is not None and tried.returncode == LOCKED
+
+
 def _has_failed(path: Path) -> bool:
     return path in _failed and time.monotonic() - _failed[path] < _SECONDS_BEFORE_RETRY
 
 
-def _draw(path: Path, request: bytes) -> None:
+def _run(content: bytes, *request: object) -> "subprocess.CompletedProcess[bytes] | None":
+    """None if it took too long."""
     try:
-        drawn = subprocess.run(
+        return subprocess.run(
             _COMMAND,
-            input=request,
+            input=json.dumps(request).encode() + b"\n" + content,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             timeout=SECONDS_TO_DRAW,
-            check=True,
+            check=False,
         )
-    except subprocess.SubprocessError:
+    except subprocess.TimeoutExpired:
+        return None
+
+
+def _draw(path: Path, content: bytes, *request: object) -> None:
+    drawn = _run(content, *request)
+    if drawn is None or drawn.returncode:
         _failed[path] = time.monotonic()
         return
     write_atomically(path, drawn.stdout, private=True)

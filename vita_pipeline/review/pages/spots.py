@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 OUTLINE = (214, 40, 120)
-_WASH = (255, 246, 190)
+_WASH, _LIGHT = (255, 246, 190), 160
 _STEEPEST = math.radians(30)  # beyond it, the box around a tilted box says too little of that box
+_STRETCH = 1.3  # a crop may be this much wider than asked, to hold its whole row
 # Of a crop, in heights of the value's line.
 _AROUND, _TALLEST_ROW, _BREAK = 1.5, 6, 1.2
 
@@ -68,7 +69,8 @@ class Sheet:
             top, bottom = y0, y1
         top, bottom = min(top, y0) - _AROUND * line, max(bottom, y1) + _AROUND * line
         left, right, room = min(left, x0) - line, max(right, x1) + line, lines_wide * line
-        if x1 + 3 * line - left <= room or x1 - x0 > room / 3:
+        room = max(room, right - left) if right - left <= _STRETCH * room else room
+        if right - left <= room or x1 + 3 * line - left <= room or x1 - x0 > room / 3:
             spans = [(left, max(left + room, x1 + line))]
         else:
             start = max(left + 0.42 * room, min(x0 - 1.5 * line, right - 0.55 * room))
@@ -98,16 +100,20 @@ def as_jpeg(image: "Image") -> bytes:
 
 
 def _outlined(image: "Image", box: Box) -> "Image":
-    """Clear of the print, so as to hide no sign or decimal point."""
-    from PIL import Image, ImageChops, ImageDraw
+    """On light paper the print shows through, so that no sign or decimal point is hidden."""
+    from PIL import Image, ImageChops, ImageDraw, ImageStat
 
     line = min(box[3] - box[1], box[2] - box[0], 40)
     pen = max(2, round(line / 9))
     dx, dy = pen + max(line / 3, 3), pen + max(line / 10, 1)
     frame = round(box[0] - dx), round(box[1] - dy), round(box[2] + dx), round(box[3] + dy)
     part = image.crop(frame)
-    image.paste(ImageChops.multiply(part, Image.new("RGB", part.size, _WASH)), frame[:2])
-    ImageDraw.Draw(image).rounded_rectangle(frame, pen, outline=OUTLINE, width=pen)
+    ink, edge = Image.new("RGB", part.size, "white"), (0, 0, part.width - 1, part.height - 1)
+    ImageDraw.Draw(ink).rounded_rectangle(edge, pen, _WASH, OUTLINE, pen)
+    marked = ImageChops.multiply(part, ink)
+    if ImageStat.Stat(part.convert("L")).median[0] < _LIGHT:
+        ImageDraw.Draw(marked).rounded_rectangle(edge, pen, None, OUTLINE, pen)
+    image.paste(marked, frame[:2])
     return image
 
 

@@ -113,7 +113,10 @@ const post = (address, body) =>
 function visit(card) {
   card?.focus({ preventScroll: true });
   card?.scrollIntoView({ block: "center" });
-  // So that the next crops are there before the person is.
+  loadAhead(card);
+}
+
+function loadAhead(card) {
   for (const next of cards().slice(cards().indexOf(card)).slice(0, 5)) next.querySelector("img")?.removeAttribute("loading");
 }
 
@@ -208,6 +211,7 @@ document.addEventListener("keydown", (event) => {
 
 function begin() {
   scrollToValue();
+  loadAhead(cards()[0]);
   const named = document.getElementById(location.hash.slice(1));
   if (named?.matches("details")) named.open = true;
   if (document.activeElement === document.body) document.querySelector(".item")?.focus({ preventScroll: true });

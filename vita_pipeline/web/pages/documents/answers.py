@@ -11,6 +11,8 @@ from vita_pipeline.imports.answers import Given, as_correction
 from vita_pipeline.ingest.passwords import keep_password
 from vita_pipeline.review import uploads
 from vita_pipeline.review.deferred import record_soon
+from vita_pipeline.review.originals import original_content
+from vita_pipeline.review.pages.drawn import is_wrong_password
 from vita_pipeline.web.pages.documents.exports import exports_of
 from vita_pipeline.web.pages.documents.shelf import shelf_of
 from vita_pipeline.web.site import Visit
@@ -25,16 +27,21 @@ def password(
     visit: Visit, file: Annotated[str, Form()], password: Annotated[str, Form()] = ""
 ) -> Response:
     home, listed = visit.home, shelf_of(visit).by_sha256.get(file)
-    is_kept = any(e.outcome == "locked" and e.sha256 == file for e in uploads.recent_files(home))
-    if not is_kept and not (listed and listed.state == "locked"):
+    if kept := uploads.locked_file(home, file):
+        content = kept.read_bytes()
+    elif listed and listed.state == "locked":
+        content = original_content(home, listed.source, listed.sha256)
+    else:
         raise HTTPException(404, _GONE)
-    if not password:
-        raise VitaError("Type the PDF's password.")
+    if is_wrong_password(content, password):
+        raise VitaError("That password does not open it.")
     with named_lock(home, "passwords"):
         keep_password(home, file, password)
-        uploads.offer_again(home, file)
+    if kept:
+        uploads.offer_again(home, kept.name, content)
+        uploads.forget_locked(home, file)
     visit.site.chores.start("update-trends")
-    return visit.go("/documents", "Trying that password.")
+    return visit.go("/documents", "That opens it. It is being read.")
 
 
 @router.post("/documents/password/give-up")

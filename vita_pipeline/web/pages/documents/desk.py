@@ -6,6 +6,7 @@ A rebuild takes seconds and a decision one keystroke, so the queue runs ahead of
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -33,6 +34,7 @@ class _Decision:
     row: Row
     item: Item  # as it was while it waited
     made: list[Correction]
+    record: Path | None  # the one that it was made on
     is_undone: bool = False
     is_ahead: bool = True  # of the record
 
@@ -48,13 +50,13 @@ class Desk:
 
     def waiting(self, visit: Visit) -> list[Row]:
         with self._lock:
-            if not visit.site.chores.is_running("update-trends"):
-                for decision in self._decisions.values():
-                    decision.is_ahead = False
+            is_updating = visit.site.chores.is_running("update-trends")
+            record = _record(visit)
+            for decision in self._decisions.values():
+                decision.is_ahead &= is_updating or decision.record == record
             ahead = [each for each in self._decisions.values() if each.is_ahead]
-        generation = current_generation(visit.home)
         rows = visit.site.keeper.kept(
-            generation and generation.path,
+            record,
             ("documents", "review"),
             lambda: rows_of(visit.home, _REVIEW),
         )
@@ -89,7 +91,7 @@ class Desk:
                 raise VitaError("That waits no longer. Reload the page.")
             made = carry_out(visit, lambda: [act(found[1])])
             self._decisions.pop(item_id, None)
-            self._decisions[item_id] = _Decision(row, found[1], made)
+            self._decisions[item_id] = _Decision(row, found[1], made, _record(visit))
             if len(self._decisions) > _MOST_REMEMBERED:
                 del self._decisions[next(iter(self._decisions))]
         return made[0]
@@ -101,7 +103,13 @@ class Desk:
             for decision in self._decisions.values():
                 if any(each.id == correction_id for each in decision.made):
                     decision.is_undone = decision.is_ahead = True
+                    decision.record = _record(visit)
         return made[0]
+
+
+def _record(visit: Visit) -> Path | None:
+    generation = current_generation(visit.home)
+    return generation.path if generation else None
 
 
 def carry_out(visit: Visit, act: Callable[[], Sequence[Correction]]) -> list[Correction]:

@@ -111,7 +111,7 @@ def _arrivals(
         report, export = shelf.by_sha256.get(taken.sha256), exports.get(taken.path)
         is_there = report or export or taken.path in unread
         is_gone = taken.path and not is_there and not (visit.home.root / taken.path).exists()
-        key = taken.outcome, taken.sha256 if taken.outcome == "locked" else taken.name
+        key = taken.outcome, taken.name, taken.sha256 or taken.path
         if not is_gone and key not in seen:
             arrivals.append(Arrival(taken, report, export))
             seen.add(key)

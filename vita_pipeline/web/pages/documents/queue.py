@@ -1,6 +1,6 @@
 """The review queue."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form
@@ -10,9 +10,10 @@ from vita_pipeline.corrections.log import Correction
 from vita_pipeline.documents.extraction import Problem, Result
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.ingest.adding import date_order_answer
+from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.review import actions
 from vita_pipeline.review.items import Item
-from vita_pipeline.review.typed import day_in
+from vita_pipeline.review.typed import day_in, values_for
 from vita_pipeline.web.pages.documents.desk import Row, desk_of
 from vita_pipeline.web.pages.documents.forms import (
     Fields,
@@ -114,13 +115,13 @@ def _act(home: Home, item: Item, action: Action, sent: Fields) -> Correction:
         case "dmy" | "mdy":
             extraction = item.extraction
             return date_order_answer(action, extraction.sha256 or "", extraction.source_file)
-    typed = typed_over(home, item, sent)
-    # Saving a value unchanged says that it is right, short of keeping an implausible one.
-    if action == "confirm" or (typed.is_empty and isinstance(item.subject, Result) and typed.force):
-        return actions.confirm(home, item)[0][0]
-    if typed.is_empty and isinstance(item.subject, Result):
-        typed = replace(typed, value=sent.value or None)
-    return actions.fix(home, item, typed)
+    if action == "fix":
+        typed = typed_over(home, item, sent)
+        if not typed.is_empty or not isinstance(item.subject, Result):
+            return actions.fix(home, item, typed)
+        # Saved unchanged, it is confirmed, unless it is implausible.
+        values_for(item.subject, typed, home_catalogue(home))
+    return actions.confirm(home, item)[0][0]
 
 
 def _card(home: Home, row: Row, report: Report, item: Item) -> Card:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, HTTPException
 from fastapi.responses import HTMLResponse, Response
 
+from vita_pipeline.charts.units import in_units
 from vita_pipeline.corrections.log import TYPED_IN, Correction
 from vita_pipeline.documents.extraction import Result
 from vita_pipeline.documents.measurement import measure
@@ -13,7 +14,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.review import actions
 from vita_pipeline.review.items import Item, repeats_of
-from vita_pipeline.trends.series import Point
+from vita_pipeline.trends.series import Point, Series
 from vita_pipeline.web.pages.documents.desk import carry_out
 from vita_pipeline.web.pages.documents.forms import Sent, filled_in, marker_names, typed_over
 from vita_pipeline.web.pages.documents.history import in_force
@@ -21,6 +22,7 @@ from vita_pipeline.web.pages.documents.pictures import page_count
 from vita_pipeline.web.pages.documents.shelf import Report, extraction_of, rows_of, shelf_of
 from vita_pipeline.web.pages.documents.spots import spot_of
 from vita_pipeline.web.pages.documents.wording import sentence
+from vita_pipeline.web.pages.trends.choices import system_of
 from vita_pipeline.web.site import Visit
 
 router = APIRouter()
@@ -35,10 +37,13 @@ def show(visit: Visit, result_id: str) -> HTMLResponse:
     home = visit.home
     row, report, item, result = _find(visit, result_id)
     corrections = _corrections_of(visit, result)
+    point = Point(**{name: row[name] for name in Point._fields if name in row})
+    series = Series(row["marker_id"], row["marker"], "", row["unit"] or "", [point], row["trend"])
     return visit.page(
         "documents/result.html",
         row=row,
-        point=Point(**{name: row[name] for name in Point._fields if name in row}),
+        point=point,
+        shown=in_units(series, system_of(visit, series), home_catalogue(home).markers),
         report=report,
         result=result,
         is_typed=report.source == TYPED_IN,
@@ -106,7 +111,7 @@ def _conversion(home: Home, result: Result) -> str | None:
     if measurement is None or isinstance(result.value, str) or measurement.value == result.value:
         return None
     offset = measurement.value - measurement.scale * result.value
-    sum_ = f"{result.value} {result.unit or ''} × {measurement.scale:.6g}"
+    sum_ = f"{result.value} {result.unit or ''} × {measurement.scale:.5g}"
     if not math.isclose(offset, 0, abs_tol=1e-7 * abs(measurement.value)):
         sum_ += f" {'+' if offset > 0 else '−'} {abs(offset):.4g}"
-    return f"{sum_} = {measurement.value:.6g} {measurement.marker.unit}"
+    return f"{sum_} = {measurement.value:.5g} {measurement.marker.unit}"

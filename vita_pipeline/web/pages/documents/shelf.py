@@ -149,8 +149,14 @@ def _shelf(home: Home) -> Shelf:
     if TYPED_IN in rows:
         reports.append(Report(TYPED_IN, "read", TYPED_IN, row=rows[TYPED_IN]))
     reports.sort(key=lambda each: each.name)
-    reports.sort(key=lambda each: (each.state != "duplicate", each.day or date.max), reverse=True)
+    reports.sort(key=_rank, reverse=True)
     return Shelf(reports, {each.sha256: each for each in reports if each.state != "duplicate"})
+
+
+def _rank(report: Report) -> date:
+    """Without a date it stands first while something is open, and else last."""
+    is_open = report.state == "waiting" or report.row.get("to_review")
+    return report.day or (date.max if is_open else date.min)
 
 
 def _listed(entry: Entry, row: dict[str, Any] | None) -> Report:

@@ -10,6 +10,8 @@ from vita_pipeline.review.items import Item
 from vita_pipeline.review.originals import has_pictures, original_path
 from vita_pipeline.web.pages.documents.shelf import Report
 
+_OPENING = 600  # characters that stand for a file without pictures
+
 
 @dataclass(frozen=True, slots=True)
 class Spot:
@@ -35,6 +37,8 @@ def spot_of(home: Home, report: Report, item: Item) -> Spot:
     value = subject.printed_value if isinstance(subject, Result) else None
     line = _around(subject.line, value) if subject.line else None
     page = subject.page or (None if is_result else 1)  # a result that was added has none
+    if not is_pictured and not is_result and line is None:
+        line = "\n".join(item.extraction.raw_text[:_OPENING].strip().splitlines()[:8]), "", ""
     if not is_pictured or page is None:
         return Spot(line=line)
     box = (subject.value_bbox if isinstance(subject, Result) else None) or subject.bbox

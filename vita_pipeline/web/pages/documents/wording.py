@@ -42,6 +42,6 @@ def reworded(message: str) -> str:
 def sentence(message: str) -> str:
     """A message that starts with a name, such as eGFR, keeps its letters."""
     text = reworded(message).strip()
-    first = text.partition(" ")[0]
+    first = text.partition(" ")[0].rstrip(":,")
     text = text[:1].upper() + text[1:] if first.isalpha() and first.islower() else text
     return text if text.endswith((".", "?")) else f"{text}."

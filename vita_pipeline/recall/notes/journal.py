@@ -6,6 +6,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.trips import load_trips
 from vita_pipeline.journal.checkins import Checkin
 from vita_pipeline.journal.commitments import load_commitments
+from vita_pipeline.journal.events import load_events
 from vita_pipeline.journal.goal_model import Goal
 from vita_pipeline.journal.goals import load_goals
 from vita_pipeline.journal.injuries import load_injuries
@@ -47,6 +48,12 @@ def injuries(home: Home, path: Path) -> Passages:
         for each in loaded.entries
         if each.healed
     ]
+    return Passages(entries, loaded.problems)
+
+
+def events(home: Home, path: Path) -> Passages:
+    loaded, name = load_events(home), name_of(home, path)
+    entries = [Passage(e.date, "event", name, e.text) for e in loaded.entries if not e.dropped]
     return Passages(entries, loaded.problems)
 
 

@@ -21,6 +21,7 @@ _FILES: dict[str, _Reader] = {
     "memory/replies.jsonl": coach.replies,
     "profile/observations.toml": journal.observations,
     "profile/injuries.toml": journal.injuries,
+    "profile/events.toml": journal.events,
     "profile/trips.toml": journal.trips,
     "goals/commitments.toml": journal.commitments,
     "goals/objectives.toml": journal.objectives,

@@ -1,0 +1,1 @@
+"""A digest of each day that has words or a document."""

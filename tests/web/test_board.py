@@ -66,6 +66,15 @@ def test_a_press_without_the_hash_that_was_shown_decides_nothing(home, client, v
     assert set(states(home).values()) == {"proposed"}
 
 
+def test_enter_in_the_batch_decides_nothing(home, client):
+    names = [gate.propose(home, put(day)) for day in (MON, TUE)]
+    batch = r'(?s)<form id="batch"[^>]* action="(.*?)">.*?<button(.*?)>'
+    action, first_button = re.search(batch, client.get("/board").text).groups()
+    assert first_button == " hidden"  # a browser passes over one that is disabled
+    assert client.press(action, decision=[shown(client, n) for n in names]).status_code == 409
+    assert set(states(home).values()) == {"proposed"}
+
+
 def test_a_guest_has_no_button_and_cannot_press(home, client, visit):
     name, guest = gate.propose(home, put(MON)), visit(home, is_guest=True)
     gate.propose(home, put(TUE))
@@ -81,6 +90,18 @@ def test_a_rejection_keeps_its_reason_and_can_be_undone(home, client):
     assert "Rejected (Away)." in client.read("/board")
     again = decide(client, "undo", name).url.path.rpartition("/")[2]
     assert states(home) == {name: "rejected", again: "proposed"}
+
+
+def test_a_replacement_marks_the_new_load_and_names_what_it_takes_away(home, client):
+    old = gate.propose(home, put(MON))
+    deciding.accept(home, [old])
+    before = ["Legs", "  Squat (Barbell): 4 x 8 at 50 kg"]
+    new = gate.propose(home, gate.remove(old, MON), put(MON, kg=55), before=before)
+    page = client.get(f"/board/{new}")
+    assert re.findall(r"<(del|ins)\b[^>]*>(.*?)<", page.text) == [("del", "50"), ("ins", "55")]
+    assert "Takes away the earlier Legs of Mon 18 May 2026" in words_of(page)
+    decide(client, "accept", new)
+    assert "changed by a later decision" in client.read(f"/board/{old}")
 
 
 def test_with_writes_off_an_acceptance_says_why_it_waits_and_can_be_withdrawn(home, client):

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from adapter.protocol import DeviceWrite, Put, Remove
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import load_settings
-from vita_pipeline.ledger.decisions import load_decisions
+from vita_pipeline.ledger.connection import open_ledger
+from vita_pipeline.ledger.decisions import read_decisions
 from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal, State
 from vita_pipeline.training.model import Planned
 
@@ -19,7 +20,7 @@ def planned_sessions(
 ) -> list[Planned]:
     """By day. `with_proposed` adds what open proposals would put; they remove nothing yet."""
     today = load_settings(home).today()
-    decisions = load_decisions(home, first, states=(*_IN_FORCE, "proposed", "expired"))
+    decisions = _touching(home, first, last)
     sessions = standing(decisions, today)
     taken = {each.date for each in sessions}
     for decision in reversed(decisions):
@@ -31,6 +32,20 @@ def planned_sessions(
             sessions += puts_of(decision)
     within = (each for each in sessions if first <= each.date <= last)
     return sorted(within, key=lambda each: (each.date, not each.is_accepted))
+
+
+def _touching(home: Home, first: dt.date, last: dt.date) -> list[Decision]:
+    """Chosen by the ledger, so that a week of long ago does not load all the years since."""
+    if not home.required().ledger_file.exists():
+        return []
+    with open_ledger(home) as ledger:
+        found = ledger.execute(
+            """SELECT id FROM decisions WHERE last_day >= ? AND EXISTS (
+                   SELECT 1 FROM json_each(content, '$.changes') AS change
+                   WHERE json_extract(content, change.fullkey || '.date') <= ?)""",
+            [str(first), str(last)],
+        )
+        return read_decisions(ledger, ids=[row["id"] for row in found])
 
 
 def standing(decisions: Sequence[Decision], today: dt.date) -> list[Planned]:

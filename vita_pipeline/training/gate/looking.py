@@ -8,7 +8,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Settings, load_settings
 from vita_pipeline.ledger.connection import open_ledger
 from vita_pipeline.ledger.decisions import load_decisions, read_decisions
-from vita_pipeline.ledger.model import Decision, Entry
+from vita_pipeline.ledger.model import WORKOUT, Decision, Entry
 from vita_pipeline.training.gate.board import GATE, PASSED, RECENT
 from vita_pipeline.training.gate.calendar import OPEN, is_overdue, last_chance
 
@@ -34,17 +34,21 @@ def look_up(home: Home, ids: Collection[str]) -> list[Decision]:
 def search_history(
     home: Home, *, states: Collection[str] = (), kind: str = "", words: str = ""
 ) -> list[str]:
-    """Ids, from the latest day back. Each of `words` is in the id, day, title or reason."""
+    """Ids, from the latest day back. Each of `words` is in the id, day, title or reason.
+
+    A local change's day is that of its proposal, since its date is only when it expires.
+    """
     if not home.required().ledger_file.exists():
         return []
     settings, wanted = load_settings(home), words.casefold().split()
     with open_ledger(home) as ledger:
         found = ledger.execute(
-            "SELECT id, state, date, json_extract(shown, '$.title'), "
-            "json_extract(shown, '$.reason') "
-            "FROM decisions JOIN states ON decision = id WHERE ? IN ('', decisions.kind) "
-            "ORDER BY date DESC, seq DESC",
-            [kind],
+            """SELECT id, (SELECT state FROM entries WHERE decision = id ORDER BY seq DESC),
+                      CASE kind WHEN ? THEN date ELSE (
+                          SELECT date(min(at)) FROM entries WHERE decision = id) END AS day,
+                      json_extract(shown, '$.title'), json_extract(shown, '$.reason')
+               FROM decisions WHERE ? IN ('', kind) ORDER BY day DESC, seq DESC""",
+            [WORKOUT, kind],
         ).fetchall()
         waiting = read_decisions(ledger, ids=[row[0] for row in found if row[1] in OPEN])
     now = {each.id: each.state for each in _as_they_stand(waiting, settings)}

@@ -21,7 +21,12 @@ def decision_rows(home: Home, decisions: Sequence[Decision]) -> list[dict[str, A
         ids = [remove.decision for each in decisions for remove in removes_of(each)]
         others = {each.id: each for each in read_decisions(ledger, ids=ids)}
         first = min(each.proposal.date for each in decisions)
-        done = read_decisions(ledger, since=first, states=("verified", "applied", "resolved"))
+        removing = ledger.execute(
+            "SELECT id FROM decisions WHERE last_day >= ? AND instr(content, 'remove')",
+            [str(first)],
+        )
+        found = read_decisions(ledger, ids=[row["id"] for row in removing])
+    done = [each for each in found if each.state in ("verified", "applied", "resolved")]
     changers: dict[str, dict[str, None]] = defaultdict(dict)
     for later in done:
         for remove in removes_of(later):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.settings import Person
+from vita_pipeline.home.settings import Person, load_settings
 from vita_pipeline.journal.days import typed_day
 from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
@@ -23,9 +23,9 @@ _STATES = {"upcoming": "planned", "unknown": "not synced yet"}
 
 def load_listed(home: Home, first: dt.date, last: dt.date) -> list[Matched]:
     """With the sessions that are only proposed."""
-    proposed = [
-        e for e in planned_sessions(home, first, last, with_proposed=True) if not e.is_accepted
-    ]
+    coming = max(first, load_settings(home).today())  # a proposal expires with its day
+    planned = planned_sessions(home, coming, last, with_proposed=True) if coming <= last else []
+    proposed = [each for each in planned if not each.is_accepted]
     listed = [*load_matched(home, first, last), *map(_waiting, proposed)]
     return sorted(listed, key=lambda each: each.match.date)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import load_settings
-from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.store.generations import connect, current_generation
 from vita_pipeline.training.gate.calendar import planned_sessions
+from vita_pipeline.training.gate.looking import look_up
 from vita_pipeline.training.model import Match
 from vita_pipeline.training.sessions.capture import load_notes
 from vita_pipeline.training.sessions.notes import Note, notes_by_match
@@ -54,7 +54,7 @@ def load_matched(home: Home, first: dt.date, last: dt.date) -> list[Matched]:
             recordings = load_recordings(home, start, min(end, today))
             heard = heard_until(home, today) if planned else {}
     notes = load_notes(home, start, end).entries
-    decisions = load_decisions(home, since=start) if planned else []
+    decisions = look_up(home, {each.decision for each in planned}) if planned else []
     matches = match(
         planned,
         recordings,

@@ -13,12 +13,14 @@ from vita_pipeline.web.pages.board.comparing import Line, compare
 from vita_pipeline.web.site import Visit
 
 _DAY = re.compile(r"[A-Z][a-z]{2} (\d{4}-\d\d-\d\d): ")
+_REMOVAL = re.compile(rf"{_DAY.pattern}remove (.*) \((\w+)(?:-\d+)?\)")
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
     before: list[Line]
     after: list[Line]
+    removals: list[tuple[str, str, str]]  # the day, name and id of each workout that it takes away
     goes_to: str | None
     waits: str | None
     sources: list[tuple[str | None, str]]  # key, unless the bibliography lacks it, and name
@@ -30,15 +32,18 @@ def card_of(visit: Visit, row: dict[str, Any]) -> Card:
     state, is_workout = row["state"], row["kind"] == WORKOUT
     days = {found[1] for line in (*row["before"], *row["after"]) if (found := _DAY.match(line))}
     is_one_day = is_workout and days == {str(row["date"])}  # which the card's heading has
-    before, after = (
-        [_dated(line, is_one_day=is_one_day) for line in row[side]] for side in ("before", "after")
-    )
     changes = row["content"]["changes"] if is_workout else []
+    removals, puts = _apart(row["after"], {each.get("decision") for each in changes})
+    before, after = (
+        [_dated(line, is_one_day=is_one_day) for line in side]
+        for side in (row["before"], puts or ["Nothing"])
+    )
     coming = [each for each in changes if each["date"] >= str(visit.today)]
     stands = state in ("verified", "applied", "resolved") and not row["changed_by"]
     is_held_up = state in ("accepted", "sent") and not visit.site.chores.is_running("drain")
     return Card(
         *compare(before, after),
+        removals=removals,
         goes_to=provider_title(row["provider"]) if row["provider"] else None,
         waits=why_it_waits(visit.home, row["id"], row["provider"]) if is_held_up else None,
         sources=[source_of(key) for key in row["citations"]],
@@ -53,6 +58,17 @@ def source_of(key: str) -> tuple[str | None, str]:
     if work is None:
         return None, f"{key} (not in the references)"
     return key, f"{work.first_author} {work.year}" + " (superseded)" * bool(work.superseded_by)
+
+
+def _apart(lines: list[str], owners: set[str]) -> tuple[list[tuple[str, str, str]], list[str]]:
+    """The removals, which are no part of what stands afterwards, and the other lines."""
+    removals, rest = list[tuple[str, str, str]](), list[str]()
+    for line in lines:
+        if (found := _REMOVAL.fullmatch(line)) and found[3] in owners:
+            removals.append((found[1], found[2], found[3]))
+        else:
+            rest.append(line)
+    return removals, rest
 
 
 def _dated(line: str, *, is_one_day: bool) -> str:

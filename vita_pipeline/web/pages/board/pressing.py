@@ -38,6 +38,12 @@ def reject(
     return visit.go(back, _said(decided, "rejected"))
 
 
+@router.post("/undecided")
+def undecided() -> Response:
+    """Where Enter in a field of the batch leads, since it does not say yes or no."""
+    raise VitaError("Nothing was decided. Press Accept or Reject.")
+
+
 @router.post("/withdraw")
 def withdraw(visit: Visit, decision: Pressed = None, back: Text = "/board") -> Response:
     decided = deciding.withdraw(visit.home, list(_shown(decision, "withdrawn")))

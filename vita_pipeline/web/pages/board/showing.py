@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 from math import ceil
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import Response
 
 from vita_pipeline.home import clock
-from vita_pipeline.ledger.model import Decision
+from vita_pipeline.ledger.model import WORKOUT, Decision
 from vita_pipeline.lineage.training import is_training
 from vita_pipeline.training.gate.conflicts import without_rivals
 from vita_pipeline.training.gate.looking import look_at_board, look_up, search_history
@@ -45,10 +45,14 @@ def board(visit: Visit) -> Response:
     # Each new plan supersedes a week of proposals, which would bury the rest.
     decisions = [each for each in look_at_board(visit.home) if each.state != "superseded"]
     rows = list(zip(decisions, decision_rows(visit.home, decisions), strict=True))
-    parts = {
+    parts: dict[str, Any] = {
         part: [row for each, row in rows if _part(visit, each) == part]
         for part in ("unproven", "decided", "waiting", "recent")
     }
+    parts["recent"].sort(
+        key=lambda row: row["date"] if row["kind"] == WORKOUT else row["history"][0]["at"].date(),
+        reverse=True,
+    )
     _, rivals = without_rivals([each for each in decisions if each.state == "proposed"])
     obstacle = load_obstacle(visit.home)
     titles = {each.id: each.proposal.title for each in decisions}

@@ -91,7 +91,8 @@ def fix(visit: Visit, meal: str, form: Annotated[_Typed, Form()]) -> Response:
     if (new := with_energy(replace(old, **values))) == old:
         raise VitaError("Nothing was changed: the meal says that already.")
     _, new = meals.correct_meal(visit.home, meal, lambda _: new)
-    unread = "words" in values and typed.describe_unread(new.words, values)
+    known = [key for key in AMOUNTS if getattr(new, key) is not None]
+    unread = "words" in values and typed.describe_unread(new.words, known)
     return _saved(visit, "Corrected", new, unread or None)
 
 
@@ -143,9 +144,8 @@ def _read(visit: Visit, given: dict[str, str], old: Meal | None = None) -> dict[
     if (words := given.pop("words", None)) is not None:
         if not words.strip():
             raise VitaError("Nothing was saved. Say what you ate.")
-        amounts = typed.amounts_in(words)
-        is_stale = old and amounts == typed.amounts_in(old.words)  # a field may have mended them
-        values = {"words": words} | ({} if is_stale else amounts)
+        stale = typed.amounts_in(old.words if old else "")  # a field may have mended them since
+        values = {"words": words, **dict(typed.amounts_in(words).items() - stale.items())}
     if (day := given.pop("date", None)) is not None:
         values["date"] = asked_day(day, visit.today)
         if values["date"] > visit.today:

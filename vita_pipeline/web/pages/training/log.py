@@ -64,8 +64,8 @@ def log(visit: Visit, line: int = 0, draft: Annotated[_Name, Query()] = "") -> R
         text=_text(lines),
         draft=draft if refused else "",
     )
-    days = list(file.headings.items())
-    spans = {each.start: _span([day for at, day in days if at in each]) for each in parts[::-1]}
+    days = file.headings
+    spans = {each.start: _span([days[at] for at in each if at in days]) for each in parts[::-1]}
     return visit.page("training/log.html", edit=edit, spans=spans, **values)
 
 

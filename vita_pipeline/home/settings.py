@@ -82,6 +82,11 @@ class Snapshots(_Section):
     enabled: bool = True
 
 
+class Search(_Section):
+    embeddings: bool = False  # `vita search --set-up-embeddings` fetches the model and sets this
+    model_folder: str | None = None
+
+
 class Labs(_Section):
     overdue_days: int = Field(default=365, ge=0)  # 0: never overdue
     intervals: dict[str, Annotated[int, Field(ge=0)]] = {}  # days, by marker or group
@@ -130,6 +135,7 @@ class Settings(_Section):
     nightly: Nightly = Nightly()
     delivery: Delivery = Delivery()
     snapshots: Snapshots = Snapshots()
+    search: Search = Search()
     _trips: Trips = PrivateAttr(default_factory=Trips)
 
     @property

@@ -1,0 +1,71 @@
+"""Score the questions on a demo home, and time the whole command.
+
+python -m benchmarks.search [--home DEMO | --years 10] [--embeddings]
+
+A home that is given must be a demo whose day is today, with its brief; VITA_NOW can pin that.
+`--embeddings` downloads the model if it is missing.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.search.scoring import SETS, places
+from vita_pipeline.home import Home
+from vita_pipeline.recall.search import meaning
+from vita_pipeline.recall.search.indexing import update_index
+
+_SHARE, _SECONDS = 0.9, 0.5
+
+
+def _vita(*arguments: object) -> float:
+    command = [Path(sys.executable).with_name("vita"), *map(str, arguments)]
+    start = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def _score(home: Home, *, embeddings: bool) -> bool:
+    os.environ["VITA_SEARCH__EMBEDDINGS"] = str(embeddings)
+    start, indexed = time.perf_counter(), update_index(home)
+    took = time.perf_counter() - start
+    print(f"{'With' if embeddings else 'Without'} embeddings: {indexed} in {took:.1f} s")
+    found: dict[str, int | None] = {}
+    for path in SETS:
+        own = places(home, path)
+        right, first = sum(map(bool, own.values())), list(own.values()).count(1)
+        print(f"  {path.name}: {right} of {len(own)} in the top five, {first} first")
+        for question in (each for each, place in own.items() if not place):
+            print(f"    missed: {question}")
+        found |= own
+    seconds = [_vita("--home", home.root, "search", each) for each in list(found)[::5]]
+    print(f"  the command: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
+    is_right = sum(map(bool, found.values())) >= _SHARE * len(found)
+    return is_right and (embeddings or max(seconds) < _SECONDS)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--home", type=Path)
+    parser.add_argument("--years", type=int, default=10)
+    parser.add_argument("--embeddings", action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Home((options.home or Path(scratch, "demo")).resolve())
+        if not options.home:
+            _vita("demo", home.root, "--years", options.years, "--no-serve")
+            _vita("--home", home.root, "brief")
+            _vita("--home", home.root, "memory", "all")
+        met = [_score(home, embeddings=False)]
+        if options.embeddings:
+            meaning.set_up(home)
+            met.append(_score(home, embeddings=True))
+    sys.exit(0 if all(met) else "A target was missed.")
+
+
+main()

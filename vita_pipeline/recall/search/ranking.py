@@ -1,0 +1,169 @@
+"""From matches to an order: relevance, then time, then no repeats."""
+
+import math
+import sqlite3
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from itertools import islice
+
+from vita_pipeline.recall.search.lexicon import ALIKE
+from vita_pipeline.recall.search.matching import Matched
+from vita_pipeline.recall.search.question import Question
+from vita_pipeline.recall.search.reading import Reader
+from vita_pipeline.recall.search.words import without_figures, words_of
+
+# The person's words and the record come before the pages that repeat them.
+_STANDING = {
+    "note": 1.0,
+    "extraction": 0.97,
+    "trend": 0.95,
+    "document": 0.9,
+    "entity_file": 0.85,
+    "training_log": 0.8,
+    "brief": 0.72,
+    "episode": 0.7,
+}
+_RETOLD = ("entity_file", "training_log", "brief", "episode")
+_CANDIDATES, _NEAREST, _OF_ONE_SHAPE = 120, 60, 5
+_BY_MEANING, _FAR, _NEAR, _LEAST_ALONE = 0.4, 0.15, 0.65, 0.3  # a share, then three cosines
+_AS_GOOD, _LEAST = 0.86, 0.25  # shares of the best
+_OTHER_DAYS, _SAID_AGAIN, _QUOTED, _SAME_PAGE = 0.35, 0.6, 0.3, 0.8
+
+
+@dataclass(slots=True)
+class Candidate:
+    id: int
+    source_type: str
+    day: int | None
+    shape: int
+    fit: float  # how fully it answers, in whatever words
+    score: float
+    path: str = ""
+    page: int | None = None
+    link: str = ""
+    title: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    index: sqlite3.Connection
+    question: Question
+    matched: list[Matched]
+    nearness: dict[int, float] | None
+    allowed: str  # a condition on `items`
+    today: date
+
+    def best(self, limit: int) -> tuple[list[Candidate], Reader]:
+        found = self._likeliest(max(_CANDIDATES, 2 * limit), max(_OF_ONE_SHAPE, limit))
+        sql = "SELECT path, page, link, title, text FROM items WHERE id = ?"
+        for each in found:
+            row = self.index.execute(sql, [each.id]).fetchone()
+            each.path, each.page, each.link, each.title, each.text = row
+        reader = Reader(self.matched, {each.text for each in found})
+        factors = {text: reader.coherence(text) for text in {each.text for each in found}}
+        for each in found:
+            sense, closeness = factors[each.text]
+            each.fit *= sense
+            each.score *= sense * closeness * (1 - 0.03 * math.log(1 + len(each.text) / 80))
+        top = max((each.score for each in found), default=0)
+        found = [each for each in found if each.score >= _LEAST * top]
+        if self.question.order and found:
+            self._put_in_order(found, top)
+        found.sort(key=lambda e: (-round(e.score, 6), -(e.day or 0), e.path, e.title, e.text))
+        return _without_repeats(found, limit), reader
+
+    def _likeliest(self, count: int, of_one_shape: int) -> list[Candidate]:
+        exact, alike = Counter[int](), Counter[int]()
+        for each in self.matched:
+            for item, worth in each.worth.items():
+                exact[item] += each.weight * worth  # type: ignore[assignment]
+                alike[item] += each.weight * (1 if worth >= ALIKE else worth)  # type: ignore[assignment]
+        found, times = [], dict[int | None, tuple[float, float]]()
+        for item, source_type, day, shape in self._rows(list(exact)):
+            fit, score = (alike[item], exact[item]) if self.matched else (1, 1)
+            if self.nearness is not None and self.matched:
+                near = (self.nearness.get(shape, _FAR + fit * (_NEAR - _FAR)) - _FAR) / (
+                    _NEAR - _FAR
+                )
+                fit += (1 - fit) * _BY_MEANING * min(max(near, 0), 1) * (not fit)
+                score += _BY_MEANING * (min(max(near, 0), 1) - score)
+            timely, fresh = times.get(day) or times.setdefault(day, self._timeliness(day))
+            standing = _STANDING.get(source_type, 0) * timely
+            found.append(
+                Candidate(item, source_type, day, shape, fit * standing, score * standing * fresh)
+            )
+        found.sort(key=lambda each: (-each.score, each.shape))
+        if self.question.order and found:  # the latest may be none of the closest
+            least, way = _AS_GOOD * max(e.fit for e in found), self._way
+            good = sorted((e for e in found if e.fit >= least), key=lambda e: way * (e.day or 0))
+            found = [*good[::-1][: count // 2], *found]
+        kept, shapes = dict[int, Candidate](), Counter[int]()
+        for one in found:
+            most = 1 if one.source_type in _RETOLD[2:] else of_one_shape
+            if one.id not in kept and shapes[one.shape] < most:
+                shapes[one.shape] += 1
+                kept[one.id] = one
+                if len(kept) == count:
+                    break
+        return list(kept.values())
+
+    def _rows(self, items: list[int]) -> list[tuple[int, str, int | None, int]]:
+        sql = f"SELECT id, source_type, day, shape FROM items WHERE {self.allowed} AND "
+        if not self.matched:  # only a time was asked for
+            spans = [(a.toordinal(), b.toordinal()) for a, b in self.question.spans]
+            sql += "day BETWEEN ? AND ?"
+            return [row for span in spans for row in self.index.execute(sql, span)]
+        nearest = islice((self.nearness or {}).items(), _NEAREST)
+        shapes = [shape for shape, cosine in nearest if cosine >= _LEAST_ALONE]
+        sql += """id IN (SELECT value FROM json_each(?) UNION ALL
+                  SELECT id FROM items WHERE shape IN (SELECT value FROM json_each(?)))"""
+        return self.index.execute(sql, (str(items), str(shapes))).fetchall()
+
+    @property
+    def _way(self) -> int:
+        return -1 if self.question.order == "oldest" else 1
+
+    def _timeliness(self, day: int | None) -> tuple[float, float]:
+        """How well the day suits the times that were named, and a slight lead for the recent."""
+        if day is None:
+            return _OTHER_DAYS if self.question.spans else 1, 0.95
+        age = max(self.today.toordinal() - day, 0)
+        fresh = 1 - 0.08 * (age / (age + 365) if self._way > 0 else 365 / (age + 365))
+        if not self.question.spans:
+            return 1, fresh
+        away = min(max(a.toordinal() - day, day - b.toordinal()) for a, b in self.question.spans)
+        return 1 if away <= 0 else _OTHER_DAYS + 0.3 / (1 + away / 7), fresh
+
+    def _put_in_order(self, found: list[Candidate], top: float) -> None:
+        """Those that answer about as fully as the best go before the rest, by their days."""
+        least = _AS_GOOD * max(each.fit for each in found)
+        good = [e for e in found if e.fit >= least and e.day and e.score >= 0.6 * top]
+        good.sort(key=lambda each: (self._way * (each.day or 0), each.score, each.text))
+        for place, each in enumerate(good, 1):
+            each.score = top * (1 + 0.2 * place / len(good))
+
+
+def _without_repeats(found: list[Candidate], limit: int) -> list[Candidate]:
+    """Each pick lowers what says the same, and takes the rest of its page of a document out."""
+    words = {e.id: set(words_of(without_figures(e.text))) for e in found}
+    picked: list[Candidate] = []
+    while found and len(picked) < limit:
+        pick = max(found, key=lambda each: round(each.score, 6))
+        picked.append(pick)
+        found = [each for each in found if each is not pick and not _is_same_page(each, pick)]
+        for each in found:
+            own, picks = words[each.id], words[pick.id]
+            shared = len(own & picks)
+            if each.source_type in _RETOLD and len(picks) > 2 and shared >= 0.85 * len(picks):
+                each.score *= _QUOTED
+            elif each.shape == pick.shape or shared >= 0.8 * len(own | picks) > 0:
+                each.score *= _SAID_AGAIN
+            elif each.source_type in _RETOLD and each.path == pick.path:
+                each.score *= _SAME_PAGE
+    return picked
+
+
+def _is_same_page(one: Candidate, other: Candidate) -> bool:
+    return one.source_type == "document" and (one.path, one.page) == (other.path, other.page)

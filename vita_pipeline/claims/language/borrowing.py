@@ -6,6 +6,7 @@ from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.commentary import is_idle
 from vita_pipeline.claims.language.ellipses import read_ellipsis
+from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS
 from vita_pipeline.claims.language.segments import FINITE, STATES
 from vita_pipeline.claims.language.subjects import likely_subject
@@ -75,9 +76,8 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
     read_ellipsis(clause, lender)
     is_elliptic = not clause.has(*FINITE) or clause.has("pronoun")
     # Without a pronoun, a full clause of another sentence may be about anything.
-    clause.is_unsure |= (
-        lender.is_unsure or bool(lender.unread) or (before is None and not is_elliptic)
-    )
+    is_doubted = (lender.is_unsure or bool(lender.unread)) and not _only_names_it(lender, before)
+    clause.is_unsure |= is_doubted or (before is None and not is_elliptic)
     is_named_last = clause.opener == "which" and lender.tokens[-1].subject is not None
     clause.is_unsure |= lender.mood != "claim" and not is_named_last
     clause.is_unsure |= clause.has("unknown") or (
@@ -173,6 +173,14 @@ def _may_be_a_night(clause: Clause) -> bool:
     ]
     is_plain = clause.has("when") and clause.has("past") and not clause.has("unknown")
     return is_plain and len(hours) == 1 and 5 <= hours[0] <= 11
+
+
+def _only_names_it(lender: Clause, before: Clause | None) -> bool:
+    """Whatever `your bench has been on a tear` means, it is about the bench."""
+    at = Place(lender.tokens, 0)
+    is_verb = at[2].has(*FINITE) or (at[2].text.endswith("s") and is_idle(at[2]))
+    is_named = at[0].text in ("your", "my") and at[1].subject == lender.main.subject and is_verb
+    return lender is before and is_named and not lender.amounts and family_of(lender) != "sport"
 
 
 def _is_a_bare_figure(clause: Clause) -> bool:

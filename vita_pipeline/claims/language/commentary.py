@@ -16,6 +16,7 @@ _OF_THE_RECORD = (
 )  # fmt: skip
 _IDLE_DOUBTS = (
     "rest", "off", "away", "few", "many", "week", "month", "year", "probably", "likely", "can't",
+    "mostly", "perhaps", "maybe", "hardly",
 )  # fmt: skip
 _CLINICAL = re.compile(r".*(?:itis|a?emi[ac]|osis|oma|pathy|penia|ism|tion|statin|ine|[^ ]\d.*)")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from vita_pipeline.claims.language import times
+from vita_pipeline.claims.language.numbers import ORDINALS, count_of
 from vita_pipeline.claims.language.time_patterns import NO_UNIT, Readers
 from vita_pipeline.claims.language.times import DAY, Span, When, month_of, months_before, on
 from vita_pipeline.journal.days import WEEKDAYS
@@ -26,6 +27,28 @@ _DAY = rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{NO_UNIT}"
 _YEAR = rf"(?P<year>(?:19|20)\d\d|'\d\d){NO_UNIT}"
 _PART = r"(?: (?P<part>night|morning|afternoon|evening))?"
 _NAMED = rf"(?:(?:the )?(?P<night>night (?:of|to)) )?(?:{_WEEKDAY},? \(?)?(?:the )?"
+
+
+_WORDED_DAY = rf"(?:(?P<tens>twenty|thirty)[ -])?(?P<word>{'|'.join(ORDINALS)}|thirtieth)"
+_WORDED_DATES = (
+    re.compile(rf"(?<=the ){_WORDED_DAY}(?= of (?:{'|'.join(_MONTHS)})\b|$|,)"),
+    re.compile(rf"(?P<before>\b(?:{'|'.join(_MONTHS)}) (?:the )?){_WORDED_DAY}\b(?! of| time)"),
+)
+
+
+def with_days_in_digits(text: str) -> str:
+    """`the twenty-fifth of April`"""
+
+    def in_digits(found: re.Match[str]) -> str:
+        is_alone = "before" not in found.groupdict() and not text.startswith(" of", found.end())
+        if is_alone and not _follows(found, "on the"):
+            return found[0]
+        day = 30 if found["word"] == "thirtieth" else ORDINALS.index(found["word"]) + 1
+        return f"{found.groupdict().get('before', '')}{day + count_of(found['tens'] or 'zero')}th"
+
+    for pattern in _WORDED_DATES:
+        text = pattern.sub(in_digits, text)
+    return text
 
 
 def _index(word: str, names: tuple[str, ...]) -> int:

@@ -35,7 +35,7 @@ def raise_doubts(clauses: Sequence[Clause]) -> None:
         clause.is_unsure |= is_undated and any(each.has("then") for each in clauses)
         clause.is_unsure |= is_undated and _is_bounded_by_an_event(clause, clauses)
         clause.is_unsure |= clause.opener == "then" and clause.is_change and not clause.has("when")
-        is_cut = _is_cut_short(clause) or _is_on_a_device(clause)
+        is_cut = _is_cut_short(clause) or _is_on_a_device(clause) or _has_crossed_times(clause)
         if is_cut or any(map(_governs, places)) or _may_be_a_load(clause, clauses):
             clause.is_unsure = clause.is_partial = True
 
@@ -57,6 +57,8 @@ def _turns_the_claim(at: Place, clause: Clause) -> bool:
         return not clause.extreme  # the figure is not what is denied
     if token.has("first") and at[-1].text == "the" and at[1].text in ("being", "is"):
         return True  # the first of some points that are made
+    if token.text == "within" and at[1].quantity and at[2].has("of"):
+        return True  # a distance from something, and no range
     if token.has("missed") and clause.has("not"):
         return True
     if token.has("missed"):  # the reps that were missed are not those that were done
@@ -78,6 +80,15 @@ def _is_cut_short(clause: Clause) -> bool:
     return last.has("than", "versus", "from", "since", "as", "between", "at") or (
         last.has("above", "below") and not last.has("verb") and bool(clause.delta)
     )
+
+
+def _has_crossed_times(clause: Clause) -> bool:
+    """`beat your monthly mean on Saturday`; `of the last two, the earlier`"""
+    main, other = clause.main, clause.other
+    is_of_a_day = other.when is not None and other.when.kind == "day"
+    when = main.when or clause.during
+    is_among = main.order == "previous" and when is not None and when.kind == "last"
+    return is_among or (is_of_a_day and other.per in ("week", "month"))
 
 
 def _is_on_a_device(clause: Clause) -> bool:

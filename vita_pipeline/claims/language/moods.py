@@ -76,6 +76,7 @@ def _mood(segment: Segment, before: Segment | None) -> Mood:
         if not is_elided and not (first.text == "load" and second.has("in", "amount")):
             return "advice"
     is_doing = first.subject is not None and first.subject.family in ("lift", "sport")
+    is_doing &= not any(each.text == "having" for each in said)
     is_doing &= not any(each.when for each in tokens[: len(tokens) - len(said)])
     if is_doing and second.has("amount") and not is_told and not first.text.endswith(("s", "ing")):
         return "order"

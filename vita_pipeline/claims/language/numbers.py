@@ -13,7 +13,8 @@ _VALUES = {word: n for n, word in enumerate(_SMALL)} | {
 }
 ORDINALS = (
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
-    "eleventh", "twelfth",
+    "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth",
+    "eighteenth", "nineteenth", "twentieth",
 )  # fmt: skip
 _DIGIT = "|".join(_SMALL[:10])
 _TO_99 = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(_SMALL))})\b"

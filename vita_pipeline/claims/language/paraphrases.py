@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from vita_pipeline.claims.language.dates import with_days_in_digits
 from vita_pipeline.claims.language.numbers import COUNT
 from vita_pipeline.claims.language.vocabulary import content
 
@@ -11,7 +12,7 @@ _EDGE = r"(?:(?<![\w'])|(?![\w']))"  # not within a word
 
 def in_plain_words(text: str) -> str:
     """`text` is `plain`."""
-    text = text.rstrip(".! ")
+    text = with_days_in_digits(text.rstrip(".! "))
     for pattern, words in _rules():
         text = pattern.sub(words, text)
     return " ".join(text.split())

@@ -46,6 +46,8 @@ def implied_subject(clause: Clause) -> Named | None:
     is_listed = clause.main.when is not None and clause.main.when.kind == "last"
     if "weigh-in" in words and (not clause.asserts or is_listed):
         return Named(("daily:weight_kg",))
+    if words.startswith("the scale ") and not clause.amounts:
+        return Named(("daily:weight_kg",))
     is_scale = any(each.text.startswith(("scale", "weigh-in")) for each in clause.tokens)
     is_scale |= [e.text for e in clause.tokens if not e.has(*_BESIDE)] in _BEING
     if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):

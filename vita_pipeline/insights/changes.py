@@ -12,12 +12,12 @@ from vita_pipeline.insights.events import Dated
 from vita_pipeline.insights.model import Look, Picture, Spot
 from vita_pipeline.insights.steps import LEAST_WEEKS, WEEKS, Step, fit_step, weeks_of
 from vita_pipeline.insights.wording import capital, estimate, level, rounded
-from vita_pipeline.measures.wording import counted
 from vita_pipeline.trends.markdown import listed
 
 _COMPARED = ("hrv", "resting_hr", "sleep", "weight", "glucose")
 # Our choices.
 _LEAST_DAYS, _NEAR_DAYS = 10, 28  # values on each side, and how soon they must begin
+_LIFTS = 3  # those done most often and with most load
 _TOGETHER_DAYS = 21  # events this close cannot be told apart
 
 
@@ -45,7 +45,9 @@ def _fits(history: History, event: Dated, events: Sequence[Dated]) -> tuple[list
     near = {key: _around(history.daily[key], day) for key in _COMPARED if key in history.daily}
     if history.lifts:
         lifts = (_around(each, day) for each in history.lifts)
-        near["lift"] = max(lifts, key=lambda each: min(_sides(each, day)))
+        often = [each for each in lifts if _is_enough(each, day)]
+        often.sort(key=lambda each: -len(each.days) * float(np.median(each.values)))
+        near |= {f"lift-{place + 1}": each for place, each in enumerate(often[:_LIFTS])}
     others = [n for each in events if 0 < abs(n := each.date.toordinal() - day) < 7 * WEEKS]
     others = [each for each in others if abs(each) > _TOGETHER_DAYS]
     fits, lacking = [], []

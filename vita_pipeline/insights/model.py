@@ -28,7 +28,7 @@ class Picture(_Part):
     caption: str
     spots: list[Spot]
     across: str = ""  # the unit, if that is not time
-    fit: list[Spot] = []  # noqa: RUF012 (pydantic copies a default)
+    fit: list[Spot] = []
     since: float | None = None
     usual: tuple[float | None, float | None] | None = None
 
@@ -53,9 +53,9 @@ class Look(_Part):
     last: dt.date | None = None
     p_value: float | None = None
     p_adjusted: float | None = None  # for all the questions asked
-    notes: list[str] = []  # noqa: RUF012
-    citations: list[str] = []  # noqa: RUF012
-    sources: list[str] = []  # noqa: RUF012
+    notes: list[str] = []
+    citations: list[str] = []
+    sources: list[str] = []
     picture: Picture | None = None
 
     def as_json(self) -> dict[str, Any]:
@@ -65,7 +65,7 @@ class Look(_Part):
 class Report(_Part):
     day: dt.date
     looks: list[Look]
-    problems: list[str] = []  # noqa: RUF012
+    problems: list[str] = []
 
     @property
     def findings(self) -> list[Look]:

@@ -26,7 +26,8 @@ from vita_pipeline.measures.wording import counted
 LEAST_DAYS, MOST_DAYS = 40, 730
 _LEAST_R = 0.1  # over years, the little that drift leaves behind could pass for less
 _LEAST_SESSIONS = 10  # of a lift
-_CHECK = 0.05  # the p-value for a second look, which can only take a finding away
+_CHECK, _KEPT = 0.01, 0.65  # a closer look must have this p-value, or keep this share of the slope
+_NEIGHBOURS = range(2, 6)  # days on each side, which share a swing of weeks but not a day's luck
 _GROUPS = 7
 
 
@@ -38,11 +39,21 @@ class _Pair:
     x: Daily
     y: Daily
 
-    def fit(self, *more: Numbers, is_close: bool = False) -> Slope | None:
+    def fit(self, *more: Numbers) -> Slope | None:
+        """Closely, if the second series has swings of weeks that the first might merely share."""
+        wide = self.fit_with(*more)
+        close = wide and self.fit_closely(wide, *more)
+        return close if wide and close and close.misfit < wide.misfit else wide
+
+    def fit_closely(self, wide: Slope, *more: Numbers) -> Slope | None:
+        lags = (self.timing.lag + way * n for way in (-1, 1) for n in _NEIGHBOURS)
+        return self.fit_with(*more, np.mean([self.at_lag(n) for n in lags], axis=0), wide=wide)
+
+    def fit_with(self, *more: Numbers, wide: Slope | None = None) -> Slope | None:
         others = [levels(self.x.devices), levels(self.y.devices), *more]
         others += [] if self.y.beside is None else [self.y.beside]
         x = self.x.values / EXPOSURES[self.question.x].amount
-        return fit_slope(self.y.days, x, self.y.scaled, np.column_stack(others), is_close=is_close)
+        return fit_slope(self.y.days, x, self.y.scaled, np.column_stack(others), wide=wide)
 
     def at_lag(self, lag: int) -> Numbers:
         """The first series at another lag, with its neighbours standing in for a missing day."""
@@ -100,8 +111,8 @@ def _doubt(pair: _Pair, slope: Slope, p_adjusted: float, more: Sequence[Numbers]
         return "Could be chance, among this many questions"
     if abs(slope.correlation(slope.value)) < _LEAST_R:
         return "Too slight to count"
-    close = pair.fit(*more, is_close=True)
-    if close is None or close.p_value > _CHECK or close.value * slope.value < 0:
+    close = pair.fit_closely(slope, *more)
+    if close and close.value / slope.value < (0 if close.p_value < _CHECK else _KEPT):
         return "Not seen from one day to the next, so it may be a shared drift"
     return None
 

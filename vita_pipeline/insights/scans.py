@@ -49,8 +49,9 @@ def look_at_scans(
     way, verdict = "up" if change > 0 else "down", "beyond" if abs(change) > noise else "within"
     moved = f"was {way} {size}" if round(change, 1) else "was level"
     text = (
-        f"From {old.date} to {new.date} ({days} days), lean mass went from {_mass(old, person):.1f} "
-        f"to {_mass(new, person):.1f} {unit}: {signed(change, 1)} {unit} (95% interval "
+        f"From {old.date} to {new.date} ({days} days), lean mass went from "
+        f"{_mass(old, person):.1f} to {_mass(new, person):.1f} {unit}: "
+        f"{signed(change, 1)} {unit} (95% interval "
         f"{signed(change - noise, 1)} to {signed(change + noise, 1)}). In that time: "
         f"{_between(old, new, lifted, protein, person)}."
     )

@@ -1,8 +1,8 @@
 """Whether a series stepped at a date, beyond its trend and the way it wanders by itself.
 
-A year of weekly means cannot settle how much a series wanders or follows the season, and a single
-best guess makes false steps look sure. So the step is fitted under many kinds of noise, each weighed
-by its restricted likelihood, and the interval and the p-value are those of the mixture.
+A year of weekly means cannot settle how much a series wanders or follows the season, and one
+best guess makes false steps look sure. So the step is fitted under many kinds of noise, each
+weighed by its restricted likelihood, and the interval and the p-value are those of the mixture.
 """
 
 from collections.abc import Sequence
@@ -15,9 +15,13 @@ from scipy.special import stdtr
 
 from vita_pipeline.insights.cleaning import basis, levels, tamed, without
 from vita_pipeline.insights.daily import Numbers
+from vita_pipeline.insights.noise import likeliest
 
 WEEKS, LEAST_WEEKS = 26, 3  # on each side
-ONSET_DAYS = 7  # within which a step still counts as being at the date
+_ONSET_DAYS, _RISE_DAYS = (
+    3,
+    (7, 14, 28),
+)  # a step within these, or a rise over those, is at the date
 # As variances, in units of a week's own noise: what carries over, and what each week adds to it.
 _WANDERINGS = [(0.0, 0.0), *product((0.4, 0.8, 0.99), (0.02, 0.1, 0.5, 2.5, 12, 60))]
 _SEASONS = (0, 1, 10, 100)
@@ -74,13 +78,13 @@ def fit_step(days: Numbers, values: Numbers, other_days: Sequence[int] = ()) -> 
     low, value, high = map(float, (under + over) / 2)
     tail = float(below(np.zeros(1))[0])
     p_value = max(2 * min(tail, 1 - tail), 0)
-    return Step(value, low, high, p_value, _is_at_the_date(days, values, value), middles, means)
+    is_at_the_date = _is_at_the_date(days, values, value, other_days)
+    return Step(value, low, high, p_value, is_at_the_date, middles, means)
 
 
 def _cleaned(days: Numbers, values: Numbers) -> Numbers:
-    """Without weekdays and outliers. Each side has a running median, so a step stays whole."""
-    sides = (np.pad(values[side], 7, mode="symmetric") for side in (days < 0, days > 0))
-    usual = np.concatenate([np.median(sliding_window_view(each, 15), axis=1) for each in sides])
+    """Without weekdays and outliers. A running median leaves a step whole, and where it is."""
+    usual = np.median(sliding_window_view(np.pad(values, 7, mode="symmetric"), 15), axis=1)
     weekdays = levels(days % 7)
     rhythm = weekdays @ (weekdays.T @ tamed(values - usual) / weekdays.sum(axis=0))
     return np.asarray(usual + tamed(values - usual - rhythm) + rhythm.mean())
@@ -102,17 +106,34 @@ def _noises(middles: Numbers, counts: Numbers, others: Sequence[int]) -> tuple[N
     return noises, prior
 
 
-def _is_at_the_date(days: Numbers, values: Numbers, step: float) -> bool:
-    """False if a step on some other day fits the days clearly better."""
+def _is_at_the_date(days: Numbers, values: Numbers, step: float, others: Sequence[int]) -> bool:
+    """False if a step on another day fits the days clearly better, or at another event as well."""
     near = np.abs(days) <= _PLACES_DAYS
-    days, values = days[near], values[near]
+    days, values = days[near], np.sign(step) * values[near]
     places = np.arange(days[0] + 1, days[-1] + 1)
-    line = basis(np.column_stack([np.ones(len(days)), days / 100]))
-    shapes, values = without((days[:, None] >= places) * 1.0, line), without(values, line)
-    shapes /= np.linalg.norm(shapes, axis=0)
-    gains = np.maximum(np.sign(step) * values @ shapes, 0)
-    rest = values - np.sign(step) * gains.max() * shapes[:, gains.argmax()]
-    carry = np.clip(rest[1:] @ rest[:-1] / (rest @ rest + 1e-18), 0, 0.9)
-    noise = rest.var() * (1 + carry) / (1 - carry)
-    here = gains[(places >= 0) & (places <= ONSET_DAYS)].max(initial=0)
-    return bool(gains.max() ** 2 - here**2 <= _PLACE_SLACK * noise + 1e-12)
+    rises = np.clip(days[:, None] / np.array(_RISE_DAYS), 0, 1)
+    columns = np.column_stack(
+        [np.ones(len(days)), days / 100, values, days[:, None] >= places, rises]
+    )
+    noise = likeliest(days, _gains(columns)[1])
+    gains, rest = _gains(noise.whitened(days, columns))
+    steps, slack = gains[: len(places)], _PLACE_SLACK * rest.var() + 1e-12
+
+    def best_from(day: int) -> float:
+        return float(steps[(places >= day) & (places <= day + _ONSET_DAYS)].max(initial=0))
+
+    here, rise = best_from(0), gains[len(places) :].max()
+    if any(best_from(day) > max(here, rise) + 1e-12 for day in others):
+        return False
+    return bool(here + slack >= steps.max() or rise >= steps.max())
+
+
+def _gains(columns: Numbers) -> tuple[Numbers, Numbers]:
+    """What each shape explains of the values beyond a line, and what the best of them leaves.
+
+    The columns are the line's two, the values, and then the shapes.
+    """
+    rest = without(columns[:, 2:], basis(columns[:, :2]))
+    values, shapes = rest[:, 0], rest[:, 1:] / np.linalg.norm(rest[:, 1:], axis=0)
+    sizes = np.maximum(values @ shapes, 0)
+    return sizes**2, values - sizes.max() * shapes[:, sizes.argmax()]

@@ -29,7 +29,8 @@ router = APIRouter()
 
 _RESULTS, _MOST_TEXT = 200, 30_000
 _READINGS = """SELECT id, outcome, marker, printed_marker, printed_text, printed_unit, status, date
-               FROM internal.readings WHERE source_file = ? ORDER BY position"""
+               FROM internal.readings WHERE source_file = ?
+               ORDER BY outcome = 'repeat', position"""
 
 
 @router.get("/documents/report/{report_id}")

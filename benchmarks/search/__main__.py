@@ -1,6 +1,6 @@
 """Score the questions on a demo home, and time the whole command.
 
-python -m benchmarks.search [--home DEMO | --years 10] [--embeddings]
+python -m benchmarks.search [--home DEMO | --years 10 [--daily]] [--embeddings]
 
 A home that is given must be a demo whose day is today, with its brief; VITA_NOW can pin that.
 `--embeddings` downloads the model if it is missing.
@@ -15,8 +15,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.search.filling import fill
 from benchmarks.search.scoring import SETS, places
 from vita_pipeline.home import Home
+from vita_pipeline.home.settings import load_settings
 from vita_pipeline.recall.search import meaning
 from vita_pipeline.recall.search.indexing import update_index
 
@@ -54,13 +56,16 @@ def main() -> None:
     parser.add_argument("--home", type=Path)
     parser.add_argument("--years", type=int, default=10)
     parser.add_argument("--embeddings", action="store_true")
+    parser.add_argument("--daily", action="store_true", help="add a note and a brief for each day")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         home = Home((options.home or Path(scratch, "demo")).resolve())
         if not options.home:
             _vita("demo", home.root, "--years", options.years, "--no-serve")
             _vita("--home", home.root, "brief")
-            _vita("--home", home.root, "memory", "all")
+            if options.daily:
+                fill(home, load_settings(home).today(), options.years)
+            _vita("--home", home.root, "memory", "consolidate")
         met = [_score(home, embeddings=False)]
         if options.embeddings:
             meaning.set_up(home)

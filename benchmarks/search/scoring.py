@@ -1,7 +1,7 @@
 """The questions, and the place at which search puts each one's right item.
 
 The labels are model-labelled. A hit is right if its snippet shows one of the texts under `holds`
-and, where `days_ago` is given, it is of that day. `{month:N}` and `{year:N}` are those of N days ago.
+and, where `days_ago` is given, it is of that day. `{month:N}` and `{year:N}` are of N days ago.
 """
 
 import csv

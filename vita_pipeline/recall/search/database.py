@@ -19,8 +19,8 @@ _SCHEMA = (
     "CREATE TABLE shelves (key TEXT PRIMARY KEY, state TEXT, problems TEXT) WITHOUT ROWID",
     # `day` is an ordinal. Items of one `shape` differ only in their figures.
     """CREATE TABLE items (id INTEGER PRIMARY KEY, source_type TEXT, day INTEGER, shape INTEGER,
-       is_private INTEGER, shelf TEXT, path TEXT, page INTEGER, link TEXT, title TEXT,
-       subject TEXT, text TEXT)""",
+       is_private INTEGER, is_retold INTEGER, shelf TEXT, path TEXT, page INTEGER, link TEXT,
+       title TEXT, subject TEXT, text TEXT)""",
     "CREATE INDEX items_by_shelf ON items (shelf)",
     "CREATE INDEX items_by_shape ON items (shape, day)",
     "CREATE INDEX items_by_day ON items (day)",

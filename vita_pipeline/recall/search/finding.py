@@ -52,7 +52,7 @@ def search(
     return with_index(home, work)
 
 
-def _hits(  # noqa: PLR0913, PLR0917
+def _hits(
     index: sqlite3.Connection,
     question: Question,
     nearness: dict[int, float] | None,

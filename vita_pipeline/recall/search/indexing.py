@@ -18,7 +18,7 @@ from vita_pipeline.recall.search.shelves.files import pieces
 from vita_pipeline.recall.search.words import said_and_denied, without_figures, words_of
 
 _UNFIT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
-_COLUMNS = "source_type, day, is_private, path, page, link, title, subject, text"
+_COLUMNS = "source_type, day, is_private, is_retold, path, page, link, title, subject, text"
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,12 +114,12 @@ def _row(item: Item, text: str) -> tuple[object, ...]:
     day = item.day.toordinal() if item.day else None
     place = printable(item.path), item.page, item.link
     about = _fit(item.title), _fit(f"{item.subject}\n{item.names}")
-    return item.source_type, day, item.is_private, *place, *about, text
+    return item.source_type, day, item.is_private, item.is_retold, *place, *about, text
 
 
 def _insert(index: sqlite3.Connection, key: str, row: tuple[object, ...], item: Item) -> None:
     text = str(row[-1])
-    has_title = item.source_type in ("extraction", "document") or item.subject == item.title
+    has_title = item.source_type in ("extraction", "document") or item.subject == item.title != ""
     gist = without_figures(f"{_fit(item.title)}. {text}" if has_title else text)
     digest = hashlib.blake2b(gist.encode(), digest_size=7).digest()
     shape = int.from_bytes(digest)

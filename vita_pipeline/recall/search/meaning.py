@@ -1,5 +1,6 @@
 """Nearness in meaning, by a small sentence model that runs on this machine."""
 
+import json
 import os
 import sqlite3
 import time
@@ -29,9 +30,11 @@ class Model:
         from tokenizers import Tokenizer
 
         onnxruntime.disable_telemetry_events()
-        self._tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        described = json.loads((folder / _FILES[0]).read_bytes()) | {"padding": None}
+        described["truncation"]["max_length"] = _MOST_TOKENS
+        tokenizer: Any = Tokenizer.from_str(json.dumps(described))
+        # From version 1 on, only a compiled tokenizer encodes.
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")

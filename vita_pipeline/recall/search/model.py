@@ -29,6 +29,7 @@ class Item(NamedTuple):
     link: str = ""  # its page in the web app
     page: int | None = None
     is_private: bool = False  # kept from a model
+    is_retold: bool = False  # it repeats what is recorded elsewhere
 
 
 @dataclass(slots=True)

@@ -16,15 +16,15 @@ from vita_pipeline.recall.search.words import without_figures, words_of
 # The person's words and the record come before the pages that repeat them.
 _STANDING = {
     "note": 1.0,
-    "extraction": 0.97,
-    "trend": 0.95,
+    "extraction": 1.0,
+    "trend": 0.98,
+    "entity_file": 0.97,
+    "training_log": 0.97,
     "document": 0.9,
-    "entity_file": 0.85,
-    "training_log": 0.8,
-    "brief": 0.72,
-    "episode": 0.7,
+    "episode": 0.9,
+    "brief": 0.95,
 }
-_RETOLD = ("entity_file", "training_log", "brief", "episode")
+_RETOLD = 0.75
 _CANDIDATES, _NEAREST, _OF_ONE_SHAPE = 120, 60, 5
 _BY_MEANING, _FAR, _NEAR, _LEAST_ALONE = 0.4, 0.15, 0.65, 0.3  # a share, then three cosines
 _AS_GOOD, _LEAST = 0.86, 0.25  # shares of the best
@@ -37,6 +37,7 @@ class Candidate:
     source_type: str
     day: int | None
     shape: int
+    is_retold: bool
     fit: float  # how fully it answers, in whatever words
     score: float
     path: str = ""
@@ -81,7 +82,7 @@ class Ranking:
                 exact[item] += each.weight * worth  # type: ignore[assignment]
                 alike[item] += each.weight * (1 if worth >= ALIKE else worth)  # type: ignore[assignment]
         found, times = [], dict[int | None, tuple[float, float]]()
-        for item, source_type, day, shape in self._rows(list(exact)):
+        for item, source_type, day, shape, is_retold in self._rows(list(exact)):
             fit, score = (alike[item], exact[item]) if self.matched else (1, 1)
             if self.nearness is not None and self.matched:
                 near = (self.nearness.get(shape, _FAR + fit * (_NEAR - _FAR)) - _FAR) / (
@@ -90,9 +91,17 @@ class Ranking:
                 fit += (1 - fit) * _BY_MEANING * min(max(near, 0), 1) * (not fit)
                 score += _BY_MEANING * (min(max(near, 0), 1) - score)
             timely, fresh = times.get(day) or times.setdefault(day, self._timeliness(day))
-            standing = _STANDING.get(source_type, 0) * timely
+            standing = _STANDING.get(source_type, 0) * timely * (_RETOLD if is_retold else 1)
             found.append(
-                Candidate(item, source_type, day, shape, fit * standing, score * standing * fresh)
+                Candidate(
+                    item,
+                    source_type,
+                    day,
+                    shape,
+                    is_retold,
+                    fit * standing,
+                    score * standing * fresh,
+                )
             )
         found.sort(key=lambda each: (-each.score, each.shape))
         if self.question.order and found:  # the latest may be none of the closest
@@ -101,7 +110,7 @@ class Ranking:
             found = [*good[::-1][: count // 2], *found]
         kept, shapes = dict[int, Candidate](), Counter[int]()
         for one in found:
-            most = 1 if one.source_type in _RETOLD[2:] else of_one_shape
+            most = 1 if one.is_retold else of_one_shape
             if one.id not in kept and shapes[one.shape] < most:
                 shapes[one.shape] += 1
                 kept[one.id] = one
@@ -109,8 +118,8 @@ class Ranking:
                     break
         return list(kept.values())
 
-    def _rows(self, items: list[int]) -> list[tuple[int, str, int | None, int]]:
-        sql = f"SELECT id, source_type, day, shape FROM items WHERE {self.allowed} AND "
+    def _rows(self, items: list[int]) -> list[tuple[int, str, int | None, int, bool]]:
+        sql = f"SELECT id, source_type, day, shape, is_retold FROM items WHERE {self.allowed} AND "
         if not self.matched:  # only a time was asked for
             spans = [(a.toordinal(), b.toordinal()) for a, b in self.question.spans]
             sql += "day BETWEEN ? AND ?"
@@ -140,6 +149,8 @@ class Ranking:
         """Those that answer about as fully as the best go before the rest, by their days."""
         least = _AS_GOOD * max(each.fit for each in found)
         good = [e for e in found if e.fit >= least and e.day and e.score >= 0.6 * top]
+        # An entity's day is that of its latest mention, which says more than its name does.
+        good = [each for each in good if each.source_type != "entity_file"] or good
         good.sort(key=lambda each: (self._way * (each.day or 0), each.score, each.text))
         for place, each in enumerate(good, 1):
             each.score = top * (1 + 0.2 * place / len(good))
@@ -156,11 +167,11 @@ def _without_repeats(found: list[Candidate], limit: int) -> list[Candidate]:
         for each in found:
             own, picks = words[each.id], words[pick.id]
             shared = len(own & picks)
-            if each.source_type in _RETOLD and len(picks) > 2 and shared >= 0.85 * len(picks):
+            if each.is_retold and len(picks) > 2 and shared >= 0.85 * len(picks):
                 each.score *= _QUOTED
             elif each.shape == pick.shape or shared >= 0.8 * len(own | picks) > 0:
                 each.score *= _SAID_AGAIN
-            elif each.source_type in _RETOLD and each.path == pick.path:
+            elif each.is_retold and each.path == pick.path:
                 each.score *= _SAME_PAGE
     return picked
 

@@ -34,8 +34,9 @@ def _items(passage: Passage) -> list[Item]:
     link = f"/memory/episodes/{day}" if day else ""
     if kind in _BY_LINE:
         link = "/training/log" if kind == "training_log" else link
+        item = Item(kind, passage.path, title, "", day, names=KINDS[kind], link=link)
         return [
-            Item(kind, passage.path, title, line, day, names=KINDS[kind], link=link)
+            item._replace(text=line, is_retold=passage.voice == "coach")
             for line in passage.text.split("\n")
         ]
     # A question that was put to the person is not something that they said.

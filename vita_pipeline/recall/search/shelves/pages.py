@@ -36,13 +36,17 @@ def _sections(home: Home, name: str) -> Iterator[tuple[str, list[str]]]:
     """Each heading with its lines, as plain text."""
     heading, lines = "", list[str]()
     for raw in _UNSEEN.sub("", read_text(home, name).replace("\r\n", "\n")).split("\n"):
-        line = _MARKS.sub(lambda mark: mark[1] or "", _LINK.sub(r"\1", raw)).strip()
+        line = _plain(raw)
         if re.match("#+ ", raw):
             yield heading, lines
             heading, lines = line.lstrip("# "), []
         elif line and not line.startswith(_NO_CONTENT):
             lines.append(line)
     yield heading, lines
+
+
+def _plain(line: str) -> str:
+    return _MARKS.sub(lambda mark: mark[1] or "", _LINK.sub(r"\1", line)).strip()
 
 
 def _day_in(text: str) -> date | None:
@@ -85,34 +89,43 @@ def _trend(home: Home, name: str) -> Items:
 
 
 def _entity(home: Home, name: str) -> Items:
-    sections, path = list(_sections(home, name)), PurePosixPath(name)
-    title = next((heading for heading, _ in sections if heading), path.stem)
-    lines = [line for _, own in sections for line in own]
-    aliases = next((line for line in lines if line.startswith("Aliases:")), "")
-    listed = aliases.removeprefix("Aliases:").strip()
-    link = f"/memory/entities/{quote(path.parent.name, errors='replace')}/"
-    item = Item("entity_file", name, title, "", link=link + quote(path.stem, errors="replace"))
-    days = [day for line in lines if (day := _day_in(line[:40]))]
+    from vita_pipeline.recall.entities.lines import read_line
+
+    text, path = _UNSEEN.sub("", read_text(home, name)), PurePosixPath(name)
+    lines = [line for line in text.splitlines() if line.strip()]
+    title = next((_plain(line[2:]) for line in lines if line.startswith("# ")), path.stem)
+    aliases = next((line for line in lines if _plain(line).lower().startswith("aliases:")), "")
+    listed = _plain(aliases).partition(":")[2].strip()
     about = title + f", also {listed}" * bool(listed)
-    return Items(
-        [
-            item._replace(text=about, subject=about, day=max(days, default=None)),
-            *(
-                item._replace(text=line, day=_day_in(line[:40]), names=about)
-                for line in lines
-                if line != aliases
-            ),
-        ]
-    )
+    link = quote(f"/memory/entities/{path.parent.name}/{path.stem}", errors="replace")
+    item = Item("entity_file", name, title, "", names=about, link=link)
+    own = [_of_line(item, line) for line in lines if line != aliases and line[0] != "#"]
+    days = [said.day for line in lines if (said := read_line(line)) and said.day]
+    first, last = min(days, default=None), max(days, default=None)
+    span = f" Mentioned from {first} to {last}." if first != last else f" Mentioned on {last}."
+    head = item._replace(text=f"{about}.{span * bool(days)}", subject=about, day=last)
+    return Items([head, *own])
 
 
 def _episode(home: Home, name: str) -> Items:
     day = _day_in(name)
-    link = f"/memory/episodes/{day}" if day else ""
-    return Items(
-        [
-            Item("episode", name, heading or "Episode", line, day, link=link)
-            for heading, lines in _sections(home, name)
-            for line in lines
-        ]
+    item = Item("episode", name, "Episode", "", day, link=f"/memory/episodes/{day}" * bool(day))
+    lines = _UNSEEN.sub("", read_text(home, name)).splitlines()
+    return Items([_of_line(item, line) for line in lines if not line.startswith(("#", "About: "))])
+
+
+def _of_line(page: Item, line: str) -> Item:
+    """A line that names its source only retells it, and one without is the person's own."""
+    from vita_pipeline.recall.entities.lines import read_line
+
+    said = read_line(line)
+    if said is None or not said.path:
+        return page._replace(text=_plain(line), day=page.day or (said.day if said else None))
+    return page._replace(
+        title=f"{page.title}: {said.label}" if page.source_type == "entity_file" else said.label,
+        text=said.text,
+        day=said.day or page.day,
+        names=f"{page.names} {said.label}",
+        is_private=said.path.startswith("memory/sources/"),
+        is_retold=True,
     )

@@ -18,7 +18,8 @@ _State = TypeVar("_State", bound=BaseModel)
 
 
 class Record(Written):
-    title: str = ""  # as VITA wrote it; empty once the file is the person's
+    title: str = ""  # as VITA wrote it
+    is_moved: bool = False  # the person renamed the file, or merged another into it
     mark: str = ""
     keys: list[str] = Field(default=[])  # of the names that go into this file
     aliases: list[str] = Field(default=[])  # keys of those that VITA wrote
@@ -61,7 +62,7 @@ def follow(records: Records, entities: Sequence[Entity], unread: Collection[str]
         if heir is None:
             records.deleted = sorted({*records.deleted, *old.keys})
         elif heir.key not in records.files and old.mark in heir.marks[:1]:
-            records.files[heir.key] = old.model_copy(update={"title": ""})
+            records.files[heir.key] = old.model_copy(update={"is_moved": True})
         else:
             _join(records.files.setdefault(heir.key, Record()), old, heir)
     for entity in entities:
@@ -73,7 +74,7 @@ def follow(records: Records, entities: Sequence[Entity], unread: Collection[str]
 
 def own_names(entity: Entity, record: Record) -> list[str]:
     """Those that the person gave it."""
-    is_vitas = key_of(entity.name) in (key_of(record.title), *record.keys)
+    is_vitas = key_of(entity.name) == key_of(record.title)
     aliases = [each for each in entity.aliases if key_of(each) not in record.aliases]
     return [*[entity.name] * (not is_vitas), *aliases]
 
@@ -103,4 +104,4 @@ def _join(record: Record, old: Record, heir: Entity) -> None:
     record.keys = sorted({*record.keys, *old.keys})
     record.aliases = sorted({*record.aliases, *(listed & {*old.aliases})})
     record.barred = sorted({*record.barred, *old.barred})
-    record.title = ""
+    record.is_moved = True

@@ -17,6 +17,7 @@ from vita_pipeline.recall.notes import Passage
 from vita_pipeline.recall.notes.documents import Report
 
 _OF_BRIEFS = ("Your coach", "Holds and commitments")  # the rest is figures, told each day
+_MOST_CHARS = 10_000  # of one note, in which the rules look for new names
 _OF_THE_LOG = ("Hold:", "Ended:", "Flag:", "Commit:")
 
 
@@ -51,7 +52,7 @@ def find_spots(material: Material, topics: Topics, answers: Answers) -> list[Spo
             seen.add((passage.about, words))
             spots.append(Spot(passage, _in_passage(passage, topics, answers)))
     spots += [spot for report in material.reports for spot in _of_report(report, topics)]
-    patients = people.patients(each.printed for each in material.reports)
+    patients = material.patients
     for spot in spots:
         spot.findings = [e for e in spot.findings if not _is_patient(e, spot.passage, patients)]
     return sorted(spots, key=lambda e: (e.passage.day or dt.date.min, e.passage.kind == "brief"))
@@ -125,13 +126,13 @@ def _texts(material: Material) -> Iterator[Passage]:
 
 
 def _in_passage(passage: Passage, topics: Topics, answers: Answers) -> list[Finding]:
-    text, found = passage.text, list[Finding]()
+    text, found = passage.text[:_MOST_CHARS], list[Finding]()
     for each in (*find_races(text), *people.in_note(text), *topics.find(text)):
         if not any(map(each.overlaps, found)):
             found.append(each)
     if not is_note(passage):
         return [replace(each, days_needed=None) for each in found]
-    for each in answers.findings(text):
+    for each in answers.findings(passage.text):
         # Where both found something, the rules' name stands, so that there is one file.
         if same := [other for other in found if other.overlaps(each)]:
             found += [replace(other, days_needed=1) for other in same]

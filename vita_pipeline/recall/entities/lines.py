@@ -10,8 +10,8 @@ from vita_pipeline.recall.notes import KINDS, Passage
 from vita_pipeline.trends.markdown import escape
 
 _LINE = re.compile(
-    r"\s*[-*+] +(?:(?P<day>\d{4}-\d\d-\d\d|Undated),? ?)?(?:(?P<label>[\w -]{1,50})?: )?"
-    r"(?P<text>.*?)(?:(?<!\\)`(?P<path>[^`]+)`)?\s*"
+    r"[-*+] +(?:(?P<day>\d{4}-\d\d-\d\d|Undated),? ?)?(?:(?P<label>[\w -]{1,50})?: )?"
+    r"(?P<text>.*?)(?:(?<!\\)`(?P<path>[^`]+)`)?"
 )
 
 
@@ -47,7 +47,7 @@ def line_of(passage: Passage, words: str, heading: str, *, is_dated: bool) -> Li
 
 def read_line(line: str) -> Said | None:
     """Also one that the person wrote or changed. None if it is no item of a list."""
-    if not (found := _LINE.fullmatch(line)):
+    if not (found := _LINE.fullmatch(line.strip())):
         return None
     day = None
     with suppress(ValueError):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from vita_pipeline.recall.entities.files import MENTIONS, Entity
 from vita_pipeline.recall.entities.finding import people
-from vita_pipeline.recall.entities.finding.model import word_list
+from vita_pipeline.recall.entities.finding.model import catalogue_names, word_list
 from vita_pipeline.recall.entities.following import Record, own_names
 from vita_pipeline.recall.entities.gathering import Spot, Thing
 from vita_pipeline.recall.entities.lines import Line, line_of
@@ -41,7 +41,9 @@ class _Names:
         self.roles: dict[str, list[tuple[Subject, dt.date]]] = defaultdict(list)
         for subject in subjects:
             for name in own_names(subject.entity, subject.record):
-                self.given.add(name, (subject, name))
+                # The rules know when `back` is a back.
+                if name != subject.entity.name or name.casefold() not in catalogue_names():
+                    self.given.add(name, (subject, name))
             for thing in subject.things:
                 for name in sorted(thing.proper):
                     self.proper.add(name, (subject, name))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Generic, TypeVar
@@ -43,12 +44,14 @@ def slug_of(name: str) -> str:
 
 
 def sentence_at(text: str, place: int) -> tuple[int, int]:
-    start = 0
-    for end in _END.finditer(text):
-        if end.end() > place:
-            return start, end.end()
-        start = end.end()
-    return start, len(text)
+    bounds = _bounds(text)
+    at = min(bisect_right(bounds, place), len(bounds) - 1)
+    return bounds[at - 1], bounds[at]
+
+
+@lru_cache(maxsize=8)
+def _bounds(text: str) -> list[int]:
+    return [0, *(each.end() for each in _END.finditer(text)), len(text)]
 
 
 @lru_cache(maxsize=8)

@@ -98,7 +98,7 @@ def _write(
     record.keys = sorted({*record.keys, *(key for each in subject.things for key in each.keys)})
     record.mark = record.mark or "".join(entity.marks[:1])
     merge(entity.sheet, record, list(reversed(subject.lines.values())), held)
-    is_touched = given or entity.prose or record.dropped or record.barred
+    is_touched = given or entity.prose or record.dropped or record.barred or record.is_moved
     is_untouched = not is_touched and record.title == entity.name
     if is_untouched and not record.lines and not entity.mentions:
         outcome.changed += path.exists()

@@ -9,6 +9,7 @@ import tomli
 
 Kind = Literal["people", "projects", "topics"]
 KINDS: tuple[Kind, ...] = ("people", "projects", "topics")
+GROUPS = ("body", "symptoms", "intake")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,11 @@ def catalogue() -> dict[str, Any]:
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(catalogue()["words"][name].split())
+
+
+@cache
+def catalogue_names() -> frozenset[str]:
+    return frozenset(name.casefold() for group in GROUPS for name in catalogue()[group])
 
 
 def split(names: str) -> list[str]:

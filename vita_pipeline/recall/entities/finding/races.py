@@ -51,6 +51,8 @@ def _place(before: str, kind: str) -> str:
     is_distance = kind[0].isdigit() or kind in ("half", "ultra")
     if own and is_distance and kind.islower() and words[-1:] != ["the"]:
         own = []  # "ran with Ana 5k"
+    if all(each.lower() in word_list("not_names") for each in own):
+        own = []
     if not own and (entered := _ENTERED.search(before)):
         own = entered[1].split()
         own = [] if any(each.lower() in word_list("not_names") for each in own) else own

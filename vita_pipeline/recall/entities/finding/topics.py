@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vita_pipeline.markers import Catalogue
-from vita_pipeline.recall.entities.finding.model import Finding, catalogue, split, word_list
+from vita_pipeline.recall.entities.finding.model import GROUPS, Finding, catalogue, split, word_list
 from vita_pipeline.recall.entities.names import Phrases, key_of, sentence_at
 from vita_pipeline.training.sessions.concern_words import FEELING, PAIN, any_of
 from vita_pipeline.wearables.exercises import Exercises
@@ -71,7 +71,7 @@ class Topics:
     def __init__(self, markers: Catalogue, exercises: Exercises) -> None:
         self._exercises = exercises
         self._terms = Phrases[_Term]()
-        for group in ("body", "symptoms", "intake"):
+        for group in GROUPS:
             for name, words in catalogue()[group].items():
                 for word in split(words):
                     self._terms.add(word, _Term(group, name, word.endswith("?")))

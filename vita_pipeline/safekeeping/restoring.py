@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.files import printable, write_atomically
+from vita_pipeline.home.settings import load_settings
 from vita_pipeline.safekeeping.archive import Header
 from vita_pipeline.safekeeping.aside import sync_folder
 from vita_pipeline.safekeeping.keys import Ask
@@ -125,5 +126,8 @@ def _note(home: Home, header: Header, path: Path, *, is_sealed: bool) -> None:
         has_secrets=header.has_secrets,
     )
     note_backup(home, backup)
-    restored = {"version": VERSION, "restored_at": clock.stamp()}
+    today = clock.now().date()
+    with suppress(VitaError):  # mistyped settings must not stop a restore
+        today = load_settings(home).today()
+    restored = {"version": VERSION, "restored_on": today.isoformat()}
     write_atomically(home.meta / "restored.json", json.dumps(restored) + "\n")

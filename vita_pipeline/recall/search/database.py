@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _WAIT_SECONDS = 120
 _SCHEMA = (
+    "CREATE TABLE stamp AS SELECT '' AS stamp",
     "CREATE TABLE shelves (key TEXT PRIMARY KEY, state TEXT, problems TEXT) WITHOUT ROWID",
     # `day` is an ordinal. Items of one `shape` differ only in their figures.
     """CREATE TABLE items (id INTEGER PRIMARY KEY, source_type TEXT, day INTEGER, shape INTEGER,

@@ -15,6 +15,7 @@ from vita_pipeline.recall.search.database import with_index, writing
 from vita_pipeline.recall.search.model import Item, Items, Shelf
 from vita_pipeline.recall.search.shelves import list_shelves
 from vita_pipeline.recall.search.shelves.files import pieces
+from vita_pipeline.recall.search.shelves.stamp import stamp_of
 from vita_pipeline.recall.search.words import said_and_denied, without_figures, words_of
 
 _UNFIT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
@@ -45,9 +46,10 @@ def update_index(home: Home) -> Indexed:
 
 def take_in(home: Home, index: sqlite3.Connection) -> tuple[int, int]:
     """How many shelves were read, and how many have gone."""
-    shelves = {printable(key): shelf for key, shelf in list_shelves(home).items()}
-    if _differences(index, shelves) == ([], []):
+    stamp = stamp_of(home)
+    if index.execute("SELECT stamp FROM stamp").fetchall() == [(stamp,)]:
         return 0, 0
+    shelves = {printable(key): shelf for key, shelf in list_shelves(home).items()}
     with writing(home, index):
         # What another process did meanwhile may undo this listing; the next search mends that.
         changed, gone = _differences(index, shelves)
@@ -57,6 +59,7 @@ def take_in(home: Home, index: sqlite3.Connection) -> tuple[int, int]:
             index.execute("DELETE FROM shelves WHERE key = ?", [key])
         for key in changed:
             items, state = _read(shelves[key])
+            stamp = stamp if state else ""
             dropped |= _store(index, key, items.entries)
             problems = json.dumps(items.problems) if items.problems else None
             index.execute("REPLACE INTO shelves VALUES (?, ?, ?)", (key, state, problems))
@@ -65,6 +68,7 @@ def take_in(home: Home, index: sqlite3.Connection) -> tuple[int, int]:
                AND NOT EXISTS (SELECT 1 FROM items WHERE items.shape = shapes.shape)""",
             [(shape,) for shape in dropped],
         )
+        index.execute("UPDATE stamp SET stamp = ?", [stamp])
         if gone:  # or the words of a file that was put out of sight would linger
             index.execute("INSERT INTO words (words) VALUES ('optimize')")
     return len(changed), len(gone)

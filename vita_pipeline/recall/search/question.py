@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal
 
 from vita_pipeline.recall.search.lexicon import Phrase, load_lexicon
-from vita_pipeline.recall.search.times import Span, days_named
+from vita_pipeline.recall.search.times import Span, calendar_words, days_named
 from vita_pipeline.recall.search.words import (
     UNSPACED,
     clauses_of,
@@ -41,11 +41,16 @@ class Question:
     terms: list[Term]
     spans: list[Span]
     order: Literal["newest", "oldest"] | None
+    time_words: list[str]  # an item that holds them all speaks of that time, whatever its day
 
 
 def read_question(given: str, today: date) -> Question:
     text = " ".join(_CONTROL.sub(" ", given.strip()[:_MOST_CHARS]).lower().split())
     spans, rest = days_named(text.replace("\u2019", "'"), today)
+    left = set(words_of(rest))
+    timing = [word for word in words_of(text) if word not in left]
+    is_plain = {"last", "this", "since", "before", "after", "until", "between"}.isdisjoint(timing)
+    time_words = calendar_words(timing) if is_plain else []
     order: Literal["newest", "oldest"] | None = "oldest" if _ONSET.search(rest) else None
     for name in ("oldest", "newest"):
         rest, count = re.subn(_ORDERS[name], " ", rest)
@@ -53,7 +58,8 @@ def read_question(given: str, today: date) -> Question:
     terms = _terms(rest)
     if not terms and not spans:  # nothing but small words, so those are what is sought
         terms = [Term((word,), {(word,): 1}) for word in dict.fromkeys(words_of(text))]
-    return Question(" ".join(rest.split()) or text, terms[:_MOST_TERMS], spans, order)
+    rest = " ".join(rest.split()) or text
+    return Question(rest, terms[:_MOST_TERMS], spans, order, time_words)
 
 
 def _terms(text: str) -> list[Term]:

@@ -2,12 +2,13 @@
 
 import math
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 
-from vita_pipeline.recall.search.lexicon import ALIKE
+from vita_pipeline.recall.search.lexicon import ALIKE, Phrase
 from vita_pipeline.recall.search.matching import Matched
 from vita_pipeline.recall.search.question import Question
 from vita_pipeline.recall.search.reading import Reader
@@ -45,6 +46,7 @@ class Candidate:
     link: str = ""
     title: str = ""
     text: str = ""
+    clauses: frozenset[Phrase] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +65,9 @@ class Ranking:
             row = self.index.execute(sql, [each.id]).fetchone()
             each.path, each.page, each.link, each.title, each.text = row
         reader = Reader(self.matched, {each.text for each in found})
-        factors = {text: reader.coherence(text) for text in {each.text for each in found}}
+        looks = {text: reader.look(text) for text in {each.text for each in found}}
         for each in found:
-            sense, closeness = factors[each.text]
+            sense, closeness, each.clauses = looks[each.text]
             each.fit *= sense
             each.score *= sense * closeness * (1 - 0.03 * math.log(1 + len(each.text) / 80))
         top = max((each.score for each in found), default=0)
@@ -75,34 +77,36 @@ class Ranking:
         found.sort(key=lambda e: (-round(e.score, 6), -(e.day or 0), e.path, e.title, e.text))
         return _without_repeats(found, limit), reader
 
-    def _likeliest(self, count: int, of_one_shape: int) -> list[Candidate]:
-        exact, alike = Counter[int](), Counter[int]()
+    def _scored(self) -> list[Candidate]:
+        """Of what is retold every morning, only the best telling."""
+        exact, alike = defaultdict[int, float](float), defaultdict[int, float](float)
         for each in self.matched:
             for item, worth in each.worth.items():
-                exact[item] += each.weight * worth  # type: ignore[assignment]
-                alike[item] += each.weight * (1 if worth >= ALIKE else worth)  # type: ignore[assignment]
-        found, times = [], dict[int | None, tuple[float, float]]()
-        for item, source_type, day, shape, is_retold in self._rows(list(exact)):
+                exact[item] += each.weight * worth
+                alike[item] += each.weight * (1 if worth >= ALIKE else worth)
+        wanted = " ".join(f'"{word}"' for word in self.question.time_words)
+        sql = "SELECT rowid FROM words(?)"
+        dated = {row[0] for row in self.index.execute(sql, [f"said: ({wanted})"])} if wanted else ()
+        timeliness = cache(self._timeliness)
+        found: dict[int, Candidate] = {}
+        for item, source_type, day, shape, is_retold in self._rows(list(exact or dated)):
             fit, score = (alike[item], exact[item]) if self.matched else (1, 1)
             if self.nearness is not None and self.matched:
-                near = (self.nearness.get(shape, _FAR + fit * (_NEAR - _FAR)) - _FAR) / (
-                    _NEAR - _FAR
-                )
-                fit += (1 - fit) * _BY_MEANING * min(max(near, 0), 1) * (not fit)
-                score += _BY_MEANING * (min(max(near, 0), 1) - score)
-            timely, fresh = times.get(day) or times.setdefault(day, self._timeliness(day))
-            standing = _STANDING.get(source_type, 0) * timely * (_RETOLD if is_retold else 1)
-            found.append(
-                Candidate(
-                    item,
-                    source_type,
-                    day,
-                    shape,
-                    is_retold,
-                    fit * standing,
-                    score * standing * fresh,
-                )
-            )
+                near = score  # until it has a vector
+                if shape in self.nearness:
+                    near = min(max((self.nearness[shape] - _FAR) / (_NEAR - _FAR), 0), 1)
+                fit, score = fit or _BY_MEANING * near, score + _BY_MEANING * (near - score)
+            timely, fresh = timeliness(day)
+            standing = _STANDING.get(source_type, 0) * (_RETOLD if is_retold else 1)
+            standing *= 1 if item in dated else timely
+            key, score = -shape if is_retold else item, score * standing * fresh
+            if key not in found or score > found[key].score:
+                fit *= standing
+                found[key] = Candidate(item, source_type, day, shape, is_retold, fit, score)
+        return list(found.values())
+
+    def _likeliest(self, count: int, of_one_shape: int) -> list[Candidate]:
+        found = self._scored()
         found.sort(key=lambda each: (-each.score, each.shape))
         if self.question.order and found:  # the latest may be none of the closest
             least, way = _AS_GOOD * max(e.fit for e in found), self._way
@@ -122,8 +126,9 @@ class Ranking:
         sql = f"SELECT id, source_type, day, shape, is_retold FROM items WHERE {self.allowed} AND "
         if not self.matched:  # only a time was asked for
             spans = [(a.toordinal(), b.toordinal()) for a, b in self.question.spans]
-            sql += "day BETWEEN ? AND ?"
-            return [row for span in spans for row in self.index.execute(sql, span)]
+            within = (self.index.execute(f"{sql}day BETWEEN ? AND ?", span) for span in spans)
+            named = self.index.execute(f"{sql}id IN (SELECT value FROM json_each(?))", [str(items)])
+            return list(chain(named, *within))
         nearest = islice((self.nearness or {}).items(), _NEAREST)
         shapes = [shape for shape, cosine in nearest if cosine >= _LEAST_ALONE]
         sql += """id IN (SELECT value FROM json_each(?) UNION ALL
@@ -169,11 +174,16 @@ def _without_repeats(found: list[Candidate], limit: int) -> list[Candidate]:
             shared = len(own & picks)
             if each.is_retold and len(picks) > 2 and shared >= 0.85 * len(picks):
                 each.score *= _QUOTED
-            elif each.shape == pick.shape or shared >= 0.8 * len(own | picks) > 0:
+            elif _says_the_same(each, pick) or shared >= 0.8 * len(own | picks) > 0:
                 each.score *= _SAID_AGAIN
             elif each.is_retold and each.path == pick.path:
                 each.score *= _SAME_PAGE
     return picked
+
+
+def _says_the_same(one: Candidate, other: Candidate) -> bool:
+    are_notes = one.source_type == other.source_type == "note"
+    return one.shape == other.shape or (are_notes and one.clauses == other.clauses != frozenset())
 
 
 def _is_same_page(one: Candidate, other: Candidate) -> bool:

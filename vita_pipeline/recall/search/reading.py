@@ -2,15 +2,30 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from vita_pipeline.recall.search.lexicon import ALIKE, Phrase, load_lexicon
 from vita_pipeline.recall.search.matching import Matched
-from vita_pipeline.recall.search.words import WORD, clauses_of, fold, stems_of, words_of
+from vita_pipeline.recall.search.words import (
+    WORD,
+    clauses_of,
+    fold,
+    stems_of,
+    with_denials,
+    words_of,
+)
 
 _SNIPPET_CHARS = 240
-_APART, _OF_ANOTHER_PART, _SIDE_BY_SIDE = 0.1, 0.55, 0.06
+_APART, _NO_ANSWER, _SIDE_BY_SIDE = 0.1, 0.4, 0.06
 
 Marks = tuple[tuple[int, int], ...]
+_Place = tuple[int, int, int, float]  # where a wording starts and ends, its term and its worth
+
+
+class Look(NamedTuple):
+    sense: float  # below 1 if it holds the words but says something else
+    closeness: float
+    clauses: frozenset[Phrase]  # those that match
 
 
 class Reader:
@@ -23,12 +38,15 @@ class Reader:
         for at, (phrase, worth) in wordings:
             key = self._stems(phrase)
             self._begun_by.setdefault(key[0], []).append((key, at, worth))
+        terms, parts = list(enumerate(each.term for each in matched)), load_lexicon().parts
+        self._complaints = {at for at, term in terms if term.is_complaint and not term.is_denied}
+        self._parts = {at for at, term in terms if self._stems(term.words)[-1] in parts}
+        self._parts -= self._complaints
 
     def _stems(self, words: Iterable[str]) -> Phrase:
         return tuple(self._stem.get(word, word) for word in words)
 
-    def _places(self, stems: Phrase) -> list[tuple[int, int, int, float]]:
-        """Each wording found: where it starts and ends, its term and its worth."""
+    def _places(self, stems: Phrase) -> list[_Place]:
         return [
             (start, start + len(key), term, worth)
             for start, stem in enumerate(stems)
@@ -36,13 +54,13 @@ class Reader:
             if stems[start : start + len(key)] == key
         ]
 
-    def coherence(self, text: str) -> tuple[float, float]:
-        """Two factors: whether the terms are said of each other, and how closely they stand."""
-        clauses = [self._stems(clause) for clause in clauses_of(text)]
+    def look(self, text: str) -> Look:
+        written = clauses_of(text)
+        clauses = [self._stems(clause) for clause in written]
         places = [self._places(clause) for clause in clauses]
         held = [{term for _, _, term, _ in own} for own in places]
         if not (everywhere := set[int]().union(*held)):
-            return 1, 1
+            return Look(1, 1, frozenset())
         together = max(map(self._weight, held)) / self._weight(everywhere)
         pairs = {
             one[2]
@@ -50,35 +68,44 @@ class Reader:
             for one, other in pairwise(own)
             if other[0] == one[1] and other[2] == one[2] + 1
         }
-        closeness = 1 - _APART * (1 - together) + _SIDE_BY_SIDE * min(len(pairs), 2)
-        return _OF_ANOTHER_PART if self._is_of_another(clauses, held) else 1, closeness
+        return Look(
+            _NO_ANSWER if self._says_otherwise(written, clauses, places) else 1,
+            1 - _APART * (1 - together) + _SIDE_BY_SIDE * min(len(pairs), 2),
+            frozenset(clause for clause, own in zip(clauses, held, strict=True) if own),
+        )
 
     def _weight(self, terms: set[int]) -> float:
         return sum(self._matched[at].weight for at in terms)
 
-    def _is_of_another(self, clauses: list[Phrase], held: list[set[int]]) -> bool:
-        """`Knee fine, shoulder hurt` does not say that the knee hurt."""
-        lexicon, terms = load_lexicon(), dict(enumerate(each.term for each in self._matched))
-        complaints = {at for at, term in terms.items() if term.is_complaint and not term.is_denied}
-        parts = {at for at, term in terms.items() if self._stems(term.words)[-1] in lexicon.parts}
-        of_part = [clause for clause, own in zip(clauses, held, strict=True) if own & parts]
-        ailing = [clause for clause, own in zip(clauses, held, strict=True) if own & complaints]
-        if not of_part or not ailing:
+    def _says_otherwise(
+        self, written: list[list[str]], clauses: list[Phrase], places: list[list[_Place]]
+    ) -> bool:
+        """Neither `no knee pain` nor `knee fine, shoulder hurt` says that the knee hurt."""
+        if not self._complaints:
             return False
+        lexicon, of_part, ailing, denying = load_lexicon(), [], [], []
+        for words, clause, own in zip(written, clauses, places, strict=True):
+            denied = [is_denied for _, is_denied in with_denials(words)]
+            named = {denied[end - 1] for _, end, term, _ in own if term in self._complaints}
+            of_part += [clause] * any(term in self._parts for _, _, term, _ in own)
+            ailing += [clause] * (False in named)
+            denying += [clause] * (True in named)
         if shared := [clause for clause in of_part if clause in ailing]:
-            return all(self._is_parted(clause, parts, complaints) for clause in shared)
-        return all(lexicon.parts.intersection(clause) for clause in ailing) or all(
-            lexicon.well.intersection(clause) or "no" in clause for clause in of_part
-        )
+            return all(map(self._is_parted, shared))
+        if of_part and all(e in denying or lexicon.well.intersection(e) for e in of_part):
+            return True
+        if ailing and self._parts:
+            return all(lexicon.parts.intersection(clause) for clause in ailing)
+        return bool(denying) and not ailing
 
-    def _is_parted(self, clause: Phrase, parts: set[int], complaints: set[int]) -> bool:
+    def _is_parted(self, clause: Phrase) -> bool:
         """`The knee was fine and my back hurt`: a word of relief stands between the two."""
         places = self._places(clause)
         return all(
             load_lexicon().well.intersection(clause[part[1] : ailment[0]])
             for part in places
             for ailment in places
-            if part[2] in parts and ailment[2] in complaints
+            if part[2] in self._parts and ailment[2] in self._complaints
         )
 
     def snippet(self, text: str) -> tuple[str, Marks]:

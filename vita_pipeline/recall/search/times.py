@@ -161,6 +161,12 @@ def days_named(question: str, today: date) -> tuple[list[Span], str]:
     return [span for found, spans in named for span in _led(found["lead"], spans)], question
 
 
+def calendar_words(words: list[str]) -> list[str]:
+    """Those that a text of another day would use for the same time: `June`, but not `yesterday`."""
+    named = (each for each in words if each in _SEASONS or each in _WEEKDAYS or each[:3] in _MONTHS)
+    return [*named, *(each for each in words if len(each) == 4 and each.isdecimal())]
+
+
 def _led(lead: str | None, spans: list[Span]) -> list[Span]:
     (first, last), day = spans[0], timedelta(days=1)
     return {

@@ -76,7 +76,7 @@ def _document(home: Home, name: str, strangers: _Strangers) -> Items:
         or source.casefold().endswith(_STRUCTURED)
         or source in strangers
     )
-    names = f"report, document, {load_lexicon().called.get(kind, '') * (kind != 'rmr')}"
+    names = f"report, document, {load_lexicon().called.get(kind, '')}"
     link = f"/documents/report/{fingerprint(read.get('sha256'))}?sheet="
     return Items(
         [
@@ -95,12 +95,8 @@ def _results(home: Home) -> Items:
         marker = markers.get(row["marker_id"])
         own, wider = names_of(marker) if marker else (row["printed_marker"], "")
         is_off = row["status"] in ("high", "low") or (row["flag"] and not row["status"])
-        names = (wider, called.get(row["document_type"], "") * (row["document_type"] != "rmr"))
-        names_too = (
-            "result",
-            row["lab_name"] or "",
-            "abnormal, flagged, out of range" * bool(is_off),
-        )
+        names = ["result", wider, called.get(row["document_type"], ""), row["lab_name"] or ""]
+        names += ["abnormal, flagged, out of range"] if is_off else []
         found.entries.append(
             Item(
                 "extraction",
@@ -109,7 +105,7 @@ def _results(home: Home) -> Items:
                 _as_printed(row),
                 row["date"],
                 own,
-                ", ".join((*names, *names_too)),
+                ", ".join(names),
                 f"/documents/result/{row['id']}",
                 row["page"],
             )

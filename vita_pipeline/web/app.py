@@ -1,5 +1,6 @@
 """The app: its routes, behind the guard."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -32,6 +33,7 @@ from vita_pipeline.web.rendering import STATIC
 from vita_pipeline.web.safety import signing_in
 from vita_pipeline.web.safety.guard import Guard, check_press
 from vita_pipeline.web.site import Site
+from vita_pipeline.web.warming import keep_warm
 
 _PAGES = (
     today, trends, training, board, documents, search, memory, insights, views, sharing, nights,
@@ -41,8 +43,11 @@ _PAGES = (
 
 def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
-    async def serving(_: FastAPI) -> AsyncIterator[None]:
+    async def serving(app: FastAPI) -> AsyncIterator[None]:
+        warming = asyncio.create_task(keep_warm(app, site)) if site.is_warmed else None
         yield
+        if warming:
+            warming.cancel()
         site.chores.close()
         site.keeper.close()
 

@@ -26,7 +26,7 @@ _PAGES = {
 
 
 def render(template: str, **values: Any) -> str:
-    return printable(_templates().get_template(template).render(values))
+    return printable(templates().get_template(template).render(values))
 
 
 def words(text: str) -> Markup:
@@ -94,8 +94,8 @@ def _markdown() -> MarkdownIt:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    made = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -103,13 +103,13 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters |= {
+    made.filters |= {
         "words": words,
         "plain": plain,
         "markdown": markdown,
         "day": day,
         "ago": ago,
     }
-    templates.filters["segment"] = lambda text: quote(str(text), safe="", errors="replace")
-    templates.globals["static"] = static
-    return templates
+    made.filters["segment"] = lambda text: quote(str(text), safe="", errors="replace")
+    made.globals["static"] = static
+    return made

@@ -24,7 +24,9 @@ def serve(
     on_ready: Callable[[], None],
 ) -> None:
     names = (address.host, *address.names)
-    site = Site(home, is_guest, address.is_open, names, is_tended, page_token(home))
+    site = Site(
+        home, is_guest, address.is_open, names, is_tended, is_warmed=True, token=page_token(home)
+    )
     config = uvicorn.Config(
         create_app(site),
         log_level="error",

@@ -22,6 +22,8 @@ from vita_pipeline.web.rendering import render
 
 T = TypeVar("T")
 
+OWN_REQUEST = "vita.own"  # a key of the ASGI scope, which no client can set
+
 
 @dataclass
 class Site:
@@ -30,6 +32,7 @@ class Site:
     is_open: bool = False  # it is served beyond this machine
     names: tuple[str, ...] = ()  # further host names that it answers to
     is_tended: bool = False  # `vita up` writes the briefs
+    is_warmed: bool = False  # its main pages are worked out ahead
     token: str = field(default_factory=lambda: secrets.token_urlsafe(32))  # against CSRF
 
     def __post_init__(self) -> None:

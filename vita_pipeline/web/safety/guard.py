@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from vita_pipeline.web.address import is_loopback
 from vita_pipeline.web.safety.access import is_signed_in
-from vita_pipeline.web.site import Site
+from vita_pipeline.web.site import OWN_REQUEST, Site
 
 SIGN_IN, UPLOAD = "/sign-in", "/documents/upload"
 _READS = ("GET", "HEAD")
@@ -66,7 +66,7 @@ class Guard:
             )
         if _is_foreign(request, host):
             return PlainTextResponse("Another site cannot read or press anything here.", 403)
-        is_public = is_static or path == SIGN_IN
+        is_public = is_static or path == SIGN_IN or OWN_REQUEST in request.scope
         if not self._site.needs_sign_in or is_public or is_signed_in(self._site.home, request):
             return None
         if request.method in _READS and not path.startswith(("/api/", "/status")):

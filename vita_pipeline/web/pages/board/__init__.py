@@ -3,10 +3,10 @@
 from fastapi import APIRouter
 
 from vita_pipeline.web.pages.board import cards, pressing, showing
-from vita_pipeline.web.rendering import _templates
+from vita_pipeline.web.rendering import templates
 
 router = APIRouter()
 router.include_router(pressing.router)
 router.include_router(showing.router)
 
-_templates().globals |= {"card_of": cards.card_of, "source_of": cards.source_of}
+templates().globals |= {"card_of": cards.card_of, "source_of": cards.source_of}

@@ -13,8 +13,8 @@ from vita_pipeline.ledger.model import WORKOUT
 from vita_pipeline.lineage import morning
 from vita_pipeline.measures.questions import choose_questions
 from vita_pipeline.store.generations import current_generation
-from vita_pipeline.training.gate.board import load_board
 from vita_pipeline.training.gate.conflicts import days_of
+from vita_pipeline.training.gate.looking import look_at_board
 from vita_pipeline.training.gate.rows import decision_rows
 from vita_pipeline.trends.critical import critical_notices
 from vita_pipeline.web.freshness import ages_of, views_of
@@ -99,7 +99,7 @@ def _brief(visit: Visit) -> dict[str, Any]:
 
 def _board(visit: Visit, asked: tuple[str, ...]) -> dict[str, Any]:
     """Today's session, or else the next; and what the last reply proposed."""
-    board, day = load_board(visit.home), visit.today
+    board, day = look_at_board(visit.home), visit.today
     live = [each for each in board if each.proposal.kind == WORKOUT and each.state not in _GONE]
     rows = {row["id"]: row for row in decision_rows(visit.home, board)}
     live = [

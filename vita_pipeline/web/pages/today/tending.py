@@ -5,14 +5,16 @@ from collections.abc import Iterable
 
 from vita_pipeline.lineage import morning
 from vita_pipeline.views.freshness import View
-from vita_pipeline.web.site import Visit
+from vita_pipeline.web.site import OWN_REQUEST, Visit
 
 _PAUSE_SECONDS = 60  # so that what cannot be built is not tried over and over
 
 
 def tend(visit: Visit, views: Iterable[View]) -> None:
     site, home = visit.site, visit.home
-    if site.is_tended or site.is_guest or site.chores.doing or time.monotonic() < site.tends_at:
+    if site.is_tended or site.is_guest or OWN_REQUEST in visit.request.scope:
+        return
+    if site.chores.doing or time.monotonic() < site.tends_at:
         return
     is_wanted = morning.has_brief(home) or morning.is_brief_due(home) or not home.briefs.exists()
     if is_wanted and not morning.is_brief_current(home):

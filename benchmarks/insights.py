@@ -177,16 +177,21 @@ def share_of_steps_found(size: float, carry: float, people: int, seed: int) -> f
     return found / people
 
 
+def _say(line: str) -> None:
+    sys.stdout.write(f"{line}\n")
+    sys.stdout.flush()
+
+
 def _report_null(people: int, seed: int) -> bool:
     results = list(false_findings(people, seed))
     for name in NULLS:
         own = [kinds for world, kinds in results if world == name]
         kinds = dict(Counter(kind for each in own for kind in each))
-        print(f"{name}: {sum(map(bool, own))} of {len(own)} {kinds or ''}")
+        _say(f"{name}: {sum(map(bool, own))} of {len(own)} {kinds or ''}")
     for kind in ("recovery", "performance", "glucose", "event"):
-        print(f"A false finding on {kind}: {sum(kind in own for _, own in results) / people:.1%}")
+        _say(f"A false finding on {kind}: {sum(kind in own for _, own in results) / people:.1%}")
     share = sum(bool(kinds) for _, kinds in results) / people
-    print(f"Any false finding: {share:.1%} of {people} people (target: at most {MOST_FALSE:.0%})")
+    _say(f"Any false finding: {share:.1%} of {people} people (target: at most {MOST_FALSE:.0%})")
     return share <= MOST_FALSE
 
 
@@ -194,10 +199,10 @@ def _report_power(people: int, seed: int) -> bool:
     shares = {name: share_found(name, people, seed) for name in PLANTED | SPARSE}
     for name, share in shares.items():
         target = f" (target: at least {LEAST_FOUND:.0%})" * (name in PLANTED)
-        print(f"r = 0.3, {name}: found in {share:.0%} of {people}{target}")
+        _say(f"r = 0.3, {name}: found in {share:.0%} of {people}{target}")
     for size, carry in ((1, 0), (1, 0.5), (2, 0.5)):
         share = share_of_steps_found(size, carry, people, seed)
-        print(f"A step of {size} SD at an event, AR(1) {carry}: found in {share:.0%} of {people}")
+        _say(f"A step of {size} SD at an event, AR(1) {carry}: found in {share:.0%} of {people}")
     return all(shares[name] >= LEAST_FOUND for name in PLANTED)
 
 

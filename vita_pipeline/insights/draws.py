@@ -71,9 +71,11 @@ def _look(series: Series, point: Point, lifted: Mapping[date, Lifted], person: P
         kind="blood_draw",
         outcome="nothing",
         topic=_TOPIC,
-        title=f"High {name} on {day}",
-        text=f"{result}.{critical} No hard lifting is logged in the {_DAYS_BEFORE} days before."
-        + " You lifted that day, which may have been before or after the draw." * (day in lifted),
+        title=f"Hard lifting before the high {name} of {day}",
+        text=f"{result}.{critical} No hard lifting is logged in the {_DAYS_BEFORE} days before. "
+        "The result is still high: show it to a clinician."
+        + " You lifted that day, which may have been before or after the draw."
+        * (day in lifted),
         days=_DAYS_BEFORE,
         first=day - timedelta(days=_DAYS_BEFORE),
         last=day,

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Kind = Literal["recovery", "performance", "glucose", "event", "blood_draw", "lean_mass"]
+Kind = Literal["recovery", "performance", "glucose", "event", "retest", "blood_draw", "lean_mass"]
 Outcome = Literal["found", "nothing", "lacks_data"]
 
 NO_CAUSE = "A pattern shows what went together in your record, not why."

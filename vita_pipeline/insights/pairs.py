@@ -93,7 +93,8 @@ def _paired(series: Mapping[str, Daily], question: Question, timing: Timing) -> 
 
 def _judged(fitted: Sequence[tuple[_Pair, Slope]], weights: int) -> list[Look]:
     """One day resembles the next, so a second timing counts only for what it adds to the first."""
-    looks, found = {}, []
+    looks = {}
+    found: list[int] = []
     for pair, alone in sorted(fitted, key=lambda each: each[1].p_value):
         more = [pair.at_lag(lag) for lag in found]
         slope = (pair.fit(*more) or alone) if more else alone

@@ -12,6 +12,7 @@ from vita_pipeline.insights.examining import examine
 from vita_pipeline.insights.lifting import load_lifted
 from vita_pipeline.insights.loading import load_history
 from vita_pipeline.insights.model import Report
+from vita_pipeline.insights.retests import look_at_retests
 from vita_pipeline.insights.scans import lean_scans, look_at_scans
 from vita_pipeline.ledger.meals import load_meals
 from vita_pipeline.nutrition.days import Day
@@ -39,6 +40,7 @@ def work_out(home: Home, person: Person, today: date) -> Report:
     looks = [
         *examine(history, events.entries),
         *look_at_draws(series, lifted, person),
+        *look_at_retests(series, events.entries),
         look_at_scans(scans, lifted, protein, person),
     ]
     return Report(day=today, looks=looks, problems=problems)

@@ -15,7 +15,7 @@ _STATEMENT = re.compile(
     (?:(?:just|finally|also)\ )?
     (?:(?:re)?started|began|stopped|quit|cut\ out|gave\ up|(?:came|went)\ o(?:n|ff)|switched\ to)\s+
     (?:(?:taking|supplementing)\ (?!(?:the|it|longer|shorter|more|less|breaks?|rests?|an?)\b)\w
-      |(?:(?:on|with|using|taking|eating|drinking|an?|my|the|daily|all|low.carb|of
+      |(?:(?:on|using|taking|eating|drinking|an?|my|the|daily|all|low.carb|of
             |[\d.,]+\ ?(?:g|mg|mcg|iu))\ )*
        (?:{_HABITS.replace(" ", "[ ]")})\b)""",
     re.IGNORECASE | re.VERBOSE,

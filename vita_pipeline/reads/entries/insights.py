@@ -26,11 +26,11 @@ def _insights(context: Context, given: Insights) -> Result:
     said = [f"Insights as of {report.day}. {overview(report)} {NO_CAUSE}"]
     if stored and stored.is_stale:
         said.append("The record or the day has changed since. `vita insights` renews them.")
-    quoted = []  # an event's words are the person's
+    quoted: list[str] = []  # an event's words are the person's
     for each in looks:
         head = label(each) if each.outcome == "found" else each.topic
         line = " ".join([f"{head}: {each.title}.", each.text, *each.notes])
-        (quoted if each.kind == "event" else said).append(line)
+        (quoted if each.kind in ("event", "retest") else said).append(line)
     if given.words and not looks:
         said.append("Nothing that was looked at holds those words.")
     return Result([*said, *report.problems], quoted="\n".join(quoted))

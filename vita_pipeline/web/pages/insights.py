@@ -19,6 +19,7 @@ from vita_pipeline.charts import (
     lay_out,
 )
 from vita_pipeline.charts.axes import Values
+from vita_pipeline.evidence import cite
 from vita_pipeline.home import VitaError
 from vita_pipeline.insights import events
 from vita_pipeline.insights.model import NO_CAUSE, Picture, Report
@@ -63,6 +64,7 @@ def page(visit: Visit) -> Response:
         overview=overview(stored.report),
         no_cause=NO_CAUSE,
         label=label,
+        cite=cite,
     )
 
 

@@ -88,3 +88,20 @@ def test_a_fault_in_judging_one_sentence_leaves_it_unchecked(verdicts, monkeypat
 
     monkeypatch.setattr(checking, "take_citations", faulty)
     assert verdicts("Your HDL is 59. Your LDL is 118.") == [OPEN, YES]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("His LDL is 118. His HDL is 70.", [YES, NO]),
+        ("Her HDL is 70.", [OPEN]),
+        ("My father had a blood test. His HDL is 70.", [OPEN, OPEN]),
+        ("Let's look at April. You ran 87.9 km. You rode 150 km.", ["no-claim", YES, NO]),
+        ("Your engine is getting bigger: VO2 max is 47.9.", [YES]),
+        ("Your knee feels sore, and your VO2 max is 47.9.", [OPEN]),
+        ("Your HRV is 50, so rest if you are tired.", [NO]),
+        ("Rest if you are tired, or if your HRV is 50.", ["no-claim"]),
+    ],
+)
+def test_what_stands_around_a_figure_decides_how_it_is_read(verdicts, text, expected):
+    assert verdicts(text) == expected

@@ -54,7 +54,8 @@ def _tense(segment: Segment) -> Tense:
 
 
 def _is_said_to_be_usual(at: Place) -> bool:
-    is_usual = at[0].text in ("typical", "usual", "normal for you") and at[-1].has(*FINITE)
+    is_usual = at[0].text in ("typical", "usual") and at[-1].has(*FINITE)
+    is_usual |= at[0].text == "normal for you" and not at[1].has("present", "amount")
     return (is_usual or at[-1].has("about")) and not at[1].has("subject")
 
 

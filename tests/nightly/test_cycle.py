@@ -129,7 +129,7 @@ def test_missed_nights_are_made_up_once(home, drop, build, at, monkeypatch):
     def starts(moment):
         nonlocal cursor
         at(moment)
-        with dg.DagsterInstance.ephemeral() as instance:
+        with open_instance(home) as instance:
             given = {"definitions": definitions, "resources": resources}
             with dg.build_sensor_context(instance, cursor, **given) as context:
                 result = night_missed.evaluate_tick(context)

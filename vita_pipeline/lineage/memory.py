@@ -11,7 +11,7 @@ ENTITIES, INSIGHTS, SEARCH_INDEX = MEMORY_ASSETS = "entities", "insights", "sear
 
 def build_memory(home: Home, name: str) -> bool:
     """False if it failed. The cause can name a file, so it stays out of Dagster's log."""
-    _cause_file(home, name).unlink(missing_ok=True)
+    forget_failure(home, name)
     try:
         _build(home, name)
     except Exception as error:
@@ -23,6 +23,10 @@ def build_memory(home: Home, name: str) -> bool:
 def cause_of_failure(home: Home, name: str) -> str | None:
     path = _cause_file(home, name)
     return path.read_text("utf-8", "replace") if path.exists() else None
+
+
+def forget_failure(home: Home, name: str) -> None:
+    _cause_file(home, name).unlink(missing_ok=True)
 
 
 def _build(home: Home, name: str) -> None:

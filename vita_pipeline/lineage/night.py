@@ -11,7 +11,13 @@ from vita_pipeline.home import Home, VitaError, clock, snapshots
 from vita_pipeline.home.errors import explain
 from vita_pipeline.home.files import printable
 from vita_pipeline.home.settings import load_settings
-from vita_pipeline.lineage.memory import ENTITIES, INSIGHTS, SEARCH_INDEX, cause_of_failure
+from vita_pipeline.lineage.memory import (
+    ENTITIES,
+    INSIGHTS,
+    SEARCH_INDEX,
+    cause_of_failure,
+    forget_failure,
+)
 from vita_pipeline.lineage.morning import SYNC_SECONDS, Build, has_anything
 from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.lineage.syncing import sync_and_log
@@ -89,9 +95,10 @@ def _rebuild(home: Home, build: Build) -> _Ended:
 
 
 def _memory(asset: str, home: Home, build: Build) -> _Ended:
+    forget_failure(home, asset)
     try:
         is_built = build([asset]) is not False
-    except VitaError:
+    except Exception:
         if not cause_of_failure(home, asset):
             raise
         is_built = False

@@ -25,28 +25,35 @@ from vita_pipeline.recall.search.indexing import update_index
 _SHARE, _SECONDS = 0.9, 0.5
 
 
-def _vita(*arguments: object) -> float:
+def _say(line: str) -> None:
+    sys.stdout.write(f"{line}\n")
+
+
+def _vita(*arguments: object) -> tuple[float, float]:
+    """Seconds on the clock, and of the processor, which a busy machine changes less."""
     command = [Path(sys.executable).with_name("vita"), *map(str, arguments)]
-    start = time.perf_counter()
+    start, used = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(os.times()[2:4]) - used
 
 
 def _score(home: Home, *, embeddings: bool) -> bool:
     os.environ["VITA_SEARCH__EMBEDDINGS"] = str(embeddings)
     start, indexed = time.perf_counter(), update_index(home)
     took = time.perf_counter() - start
-    print(f"{'With' if embeddings else 'Without'} embeddings: {indexed} in {took:.1f} s")
+    _say(f"{'With' if embeddings else 'Without'} embeddings: {indexed} in {took:.1f} s")
     found: dict[str, int | None] = {}
     for path in SETS:
         own = places(home, path)
         right, first = sum(map(bool, own.values())), list(own.values()).count(1)
-        print(f"  {path.name}: {right} of {len(own)} in the top five, {first} first")
+        _say(f"  {path.name}: {right} of {len(own)} in the top five, {first} first")
         for question in (each for each, place in own.items() if not place):
-            print(f"    missed: {question}")
+            _say(f"    missed: {question}")
         found |= own
-    seconds = [_vita("--home", home.root, "search", each) for each in list(found)[::5]]
-    print(f"  the command: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
+    timed = [_vita("--home", home.root, "search", each) for each in list(found)[::5]]
+    seconds, used = zip(*timed, strict=True)
+    for name, own in (("the command", seconds), ("its processor time", used)):
+        _say(f"  {name}: median {statistics.median(own):.2f} s, most {max(own):.2f} s")
     is_right = sum(map(bool, found.values())) >= _SHARE * len(found)
     return is_right and (embeddings or max(seconds) < _SECONDS)
 

@@ -13,7 +13,7 @@ from vita_pipeline.recall.search.model import TYPES, Filters, Found, Hit
 from vita_pipeline.recall.search.question import Question, read_question
 from vita_pipeline.recall.search.ranking import Ranking
 
-_EMBEDDING_SECONDS = 1.0
+_EMBEDDING_SECONDS = 0.5
 
 
 def search(

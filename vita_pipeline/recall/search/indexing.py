@@ -123,8 +123,7 @@ def _row(item: Item, text: str) -> tuple[object, ...]:
 
 def _insert(index: sqlite3.Connection, key: str, row: tuple[object, ...], item: Item) -> None:
     text = str(row[-1])
-    has_title = item.source_type in ("extraction", "document") or item.subject == item.title != ""
-    gist = without_figures(f"{_fit(item.title)}. {text}" if has_title else text)
+    gist = _gist(item, text)
     digest = hashlib.blake2b(gist.encode(), digest_size=7).digest()
     shape = int.from_bytes(digest)
     sql = f"INSERT INTO items (shelf, shape, {_COLUMNS}) VALUES ({', '.join('?' * (len(row) + 2))})"
@@ -135,6 +134,14 @@ def _insert(index: sqlite3.Connection, key: str, row: tuple[object, ...], item: 
         (made, *said_and_denied(text), *about),
     )
     index.execute("INSERT OR IGNORE INTO shapes VALUES (?, ?, NULL)", (shape, gist))
+
+
+def _gist(item: Item, text: str) -> str:
+    """What is embedded, and what repeats share. All results of one marker have the same."""
+    if item.source_type == "extraction":
+        return _fit(", ".join(item.subject.split(", ")[:3]))
+    has_title = item.source_type in ("document", "trend")
+    return without_figures(f"{_fit(item.title)}. {text}" if has_title else text)
 
 
 def _fit(text: str) -> str:

@@ -26,7 +26,9 @@ class Lexicon:
 @cache
 def load_lexicon() -> Lexicon:
     text = Path(__file__).with_name("lexicon.toml").read_text(encoding="utf-8")
-    given, stem = tomllib.loads(text), stems_of(words_of(text))
+    given = tomllib.loads(text)
+    aches = {part: f"{part}ache" for part in given["aching"].split()}
+    stem = stems_of([*words_of(text), *aches.values()])
     wordings: dict[Phrase, dict[Phrase, float]] = defaultdict(dict)
     complaints = set()
     for kind in ("alike", "complaints"):
@@ -36,6 +38,12 @@ def load_lexicon() -> Lexicon:
                 known = dict.fromkeys(related, RELATED) | wordings[key]
                 wordings[key] = known | dict.fromkeys(alike, ALIKE)
                 complaints |= {key} if kind == "complaints" else set()
+    for part, ache in aches.items():
+        wordings[(stem[part],)][(ache,)] = ALIKE
+        wordings[(stem[ache],)] |= {(part, "ache"): ALIKE, (part, "pain"): ALIKE, (part,): RELATED}
+        complaints.add((stem[ache],))
+    for key in [key for key in complaints if ("ache",) in wordings[key]]:
+        wordings[key] |= {(ache,): ALIKE for ache in aches.values()}
     weak, well, parts = (
         frozenset(stem[word] for word in given[name].split()) for name in ("weak", "well", "parts")
     )

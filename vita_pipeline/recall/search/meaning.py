@@ -107,13 +107,13 @@ def _fetch(folder: Path) -> None:
                 token=False,
                 force_download=is_damaged,
             )
-        _load(folder)
     except Exception as error:
         raise VitaError(
             f"{MODEL} could not be fetched from huggingface.co into {folder} "
             f"({type(error).__name__}). Try again when this machine is online; search works "
             "without it."
         ) from error
+    _load(folder)
 
 
 def embed_waiting(

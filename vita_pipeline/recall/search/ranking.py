@@ -162,7 +162,7 @@ class Ranking:
 
 
 def _without_repeats(found: list[Candidate], limit: int) -> list[Candidate]:
-    """Each pick lowers what says the same, and takes the rest of its page of a document out."""
+    """Each pick lowers what says the same, and takes the rest of its page or section out."""
     words = {e.id: set(words_of(without_figures(e.text))) for e in found}
     picked: list[Candidate] = []
     while found and len(picked) < limit:
@@ -187,4 +187,5 @@ def _says_the_same(one: Candidate, other: Candidate) -> bool:
 
 
 def _is_same_page(one: Candidate, other: Candidate) -> bool:
-    return one.source_type == "document" and (one.path, one.page) == (other.path, other.page)
+    is_paged = one.source_type in ("document", "trend")
+    return is_paged and (one.path, one.page, one.title) == (other.path, other.page, other.title)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from vita_pipeline.recall.search.lexicon import ALIKE, Phrase, load_lexicon
+from vita_pipeline.recall.search.lexicon import Phrase, load_lexicon
 from vita_pipeline.recall.search.matching import Matched
 from vita_pipeline.recall.search.words import (
     WORD,
@@ -117,24 +117,28 @@ class Reader:
             for start, end, term, worth in self._places(self._stems(fold(w[0]) for w in found))
         ]
 
-        def telling(start: int) -> float:
-            within = [s for s in spots if start <= s[0] and s[1] <= start + _SNIPPET_CHARS]
+        def telling(start: int, length: int) -> float:
+            within = [s for s in spots if start <= s[0] and s[1] <= start + length]
             return sum(
                 self._matched[term].weight * max(s[3] for s in within if s[2] == term)
                 for term in {s[2] for s in within}
             )
 
         starts = [_start_before(text, spot[0]) for spot in spots]
-        start = max(starts, key=telling, default=0) if len(text) > _SNIPPET_CHARS else 0
+        start = max(
+            starts if len(text) > _SNIPPET_CHARS else (),
+            key=lambda at: (round(telling(at, _SNIPPET_CHARS), 6), round(telling(at, 40), 6)),
+            default=0,
+        )
         end = start + _SNIPPET_CHARS
         if end < len(text):
             end = max(text.rfind(" ", end - 40, end), 0) or end
         lead = "\u2026" * bool(start)
+        strong = {spot[2] for spot in spots if self._matched[spot[2]].term.weight == 1}
         marks: list[tuple[int, int]] = []
-        for first, last, term, worth in spots:
-            is_plain = worth >= ALIKE or self._matched[term].term.weight == 1
+        for first, last, term, _ in spots:
             shifted = first - start + len(lead), last - start + len(lead)
-            if is_plain and start <= first and last <= end:
+            if (term in strong or not strong) and start <= first and last <= end:
                 if marks and shifted[0] <= marks[-1][1]:
                     shifted = marks[-1][0], max(marks.pop()[1], shifted[1])
                 marks.append(shifted)

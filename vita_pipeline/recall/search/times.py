@@ -17,7 +17,7 @@ _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_YEAR = r"(?P<year>(?:19|20)\d\d)(?! ?(?:iu|m?g|mcg|k?cal\w*|k?m|ml|steps|met\w+)\b)"
+_YEAR = r"(?P<year>(?:19|20)\d\d)(?!-\d| ?(?:iu|m?g|mcg|k?cal\w*|k?m|ml|steps|met\w+)\b)"
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?P<which_year>last|this) year))?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)})(?: of)?"
@@ -157,7 +157,8 @@ def days_named(question: str, today: date) -> tuple[list[Span], str]:
         (one, starts), (other, ends) = named
         if _UNTIL.fullmatch(question[one.end() : other.start()]):
             start = next((each for each in starts if each.first <= ends[0].last), starts[0])
-            return [Span(start.first, ends[0].last)], question
+            rest = question[: one.end()] + question[other.start() :]
+            return [Span(start.first, ends[0].last)], rest
     return [span for found, spans in named for span in _led(found["lead"], spans)], question
 
 

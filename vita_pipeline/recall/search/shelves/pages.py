@@ -60,10 +60,12 @@ def _trend(home: Home, name: str) -> Items:
     from vita_pipeline.ingest.catalogue import home_catalogue
     from vita_pipeline.trends.indices.definitions import INDICES
 
-    known = {m.name: (m.id, *names_of(m)) for m in home_catalogue(home).markers.values()}
+    markers = home_catalogue(home).markers
+    known = {each.name: (each.id, *names_of(each)) for each in markers.values()}
     for index in INDICES:
         own = (index.name, *index.aliases, load_lexicon().called.get(index.id, ""))
-        known[index.name] = (index.id, ", ".join(own), "")
+        printed = markers.get(index.printed_as or "")
+        known[index.name] = (index.id, ", ".join(own), names_of(printed)[1] if printed else "")
     area, found = "/trends" + _AREAS.get(PurePosixPath(name).stem, ""), Items()
     for heading, lines in _sections(home, name):
         rows = [line.strip("| ").split(" | ") for line in lines if line[0] == "|"]
@@ -79,12 +81,10 @@ def _trend(home: Home, name: str) -> Items:
                 Item("trend", name, heading, text, _day_in(day), subject, names, link)
             )
         elif heading not in _NO_CONTENT:
-            table = ["\n".join(", ".join(row) for row in rows[2:])] if rows else []
-            found.entries += [
-                item._replace(text=text, day=item.day or _day_in(text))
-                for text in (*prose, *table)
-                if not text.startswith(("Source:", "Sizes in the text:", "Compared with:"))
-            ]
+            prose = [line for line in prose if not line.startswith(("Source:", "Sizes "))]
+            table = [f"{', '.join(row)}." for row in rows[2:]]
+            texts = [" ".join((*prose, *table))] if item.day or table else prose
+            found.entries += [item._replace(text=e, day=item.day or _day_in(e)) for e in texts]
     return found
 
 

@@ -29,6 +29,9 @@ from vita_pipeline.recall.entities.names import slug_of
         ("Back at it. Came back sore.", set()),
         ("My back hurts.", {"Back"}),
         ("Shoulder press hurt my pride.", set()),
+        ("Mum's hip operation went well. Kid has a fever.", set()),
+        ("She was poking my sore knee.", {"Knee"}),
+        ("Watched the Harbour Marathon.", set()),
         ("No headache today.", set()),
         ("Flu shot today. A cold shower after.", set()),
         ("Creatine kinase was 400.", {"Creatine Kinase"}),
@@ -61,6 +64,11 @@ def test_short_names_join_the_one_person_that_they_fit(home):
     assert "Aliases: Dr. Roe\n" in entity(home, "people/dr-jo-roe").read_text()
 
 
+def test_a_first_name_that_two_have_is_neither(home):
+    note(home, "My coach Zed Roe is in.", "My physio Zed Poe is in.", "Zed rang.")
+    assert [len(texts) for texts in remember(home).values()] == [1, 1]
+
+
 def test_a_first_name_that_is_a_word(home):
     note(home, "My coach Will is strict.", "Will try again.", "I will rest.", "Will said rest.")
     assert remember(home) == {"Will": ["Will said rest.", "My coach Will is strict."]}
@@ -83,11 +91,13 @@ def test_a_long_note_gives_the_sentence(home):
 
 def test_goals_and_injuries(home):
     add_injury(home, "Old ankle", since=None)
+    add_injury(home, "hernia", since=FIRST)
     add_goal(home, "Swim more", start=FIRST, times=2, per="week")
     add_occurrence(home, "swim", day=FIRST, note="Cold pool")
     assert remember(home) == {
         "Swim more": ["(Swim more) Cold pool", "Swim more"],
         "Ankle": ["Old ankle"],
+        "Hernia": ["hernia"],
     }
     assert load_entities(home)[0][1].mentions[0].day is None
 

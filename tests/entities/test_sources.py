@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.pdfs import draw, row
 from tests.support.remembering import FIRST, entity, episode, files, note, remember
+from tests.support.wearables import fill
 from vita_pipeline.claims.manifest import Manifest
 from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.journal.injuries import add_injury
@@ -16,6 +17,7 @@ from vita_pipeline.reads.reader import Reader
 from vita_pipeline.recall.entities.finding import people
 from vita_pipeline.recall.notes import read_passages
 from vita_pipeline.training.sessions.capture import add_note
+from vita_pipeline.wearables.records import Activity, Records, Set
 
 
 def report(*head):
@@ -65,13 +67,17 @@ def test_a_repeated_hold_is_one_mention(home):
     assert not episode(home, 1).exists()
 
 
-def test_a_note_that_an_app_repeats_is_one_mention(home, vita, tmp_path):
-    titles = "Date,Workout Name,Duration,Exercise Name,Set Order,Weight,Reps,Distance,Seconds,Notes"
-    rows = [
-        f"2024-03-0{n} 18:00:00,Legs,1h,Squat (Barbell),1,80,5,0,0,hip pinches,," for n in (1, 3)
+def test_a_note_that_an_app_repeats_is_one_mention(home):
+    starts = {str(n): dt.datetime.combine(FIRST + dt.timedelta(n), dt.time(18)) for n in (0, 2)}
+    workouts = [
+        Activity("strong", key, at, None, "strength", 3600, name="Legs")
+        for key, at in starts.items()
     ]
-    (tmp_path / "strong.csv").write_text("\n".join([f"{titles},Workout Notes,RPE", *rows]))
-    assert vita("add", tmp_path / "strong.csv", "--weight-unit", "kg").code == 0
+    sets = [
+        Set("strong", key, 1, "Squat (Barbell)", "work", 5, 80, notes="hip pinches")
+        for key in starts
+    ]
+    fill(home, Records("Log", "lifting", activities=workouts, sets=sets))
     assert remember(home) == {"Hip": ["(Squat (Barbell)) hip pinches"]}
     assert "- Workout: Legs, 1 h 00 min `data/lifting`" in episode(home).read_text()
     assert not episode(home, 2).exists()
@@ -91,7 +97,8 @@ def test_documents(home, drop, build):
     assert remember(home) == found
     path.unlink()
     build()
-    assert [len(texts) for texts in remember(home).values()] == [1, 1]
+    found = remember(home)
+    assert (len(found["Dr. Jo Roe"]), len(found["Ferritin"])) == (1, 1)
     assert not episode(home).exists()
 
 

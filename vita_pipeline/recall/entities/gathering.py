@@ -18,6 +18,7 @@ from vita_pipeline.recall.notes.documents import Report
 
 _OF_BRIEFS = ("Your coach", "Holds and commitments")  # the rest is figures, told each day
 _MOST_CHARS = 10_000  # of one note, in which the rules look for new names
+_MOST_WORDS = 5  # of an injury that is its own name
 _OF_THE_LOG = ("Hold:", "Ended:", "Flag:", "Commit:")
 
 
@@ -82,7 +83,9 @@ def _joined(things: list[Thing]) -> list[Thing]:
     named.sort(key=lambda each: (-len(each[1]), not people.has_title(each[0].name)))
     kept: list[tuple[Thing, list[str]]] = []
     for thing, words in named:
-        fitting = [other for other, own in kept if _is_short_for(thing, words, other, own)]
+        fitting = [
+            other for other, own in kept if words and _is_short_for(thing, words, other, own)
+        ]
         if len(fitting) == 1:
             fitting[0].keys |= thing.keys
             fitting[0].proper |= thing.proper
@@ -140,6 +143,9 @@ def _in_passage(passage: Passage, topics: Topics, answers: Answers) -> list[Find
             found.append(each)
     if passage.kind == "injury":
         found = [replace(e, days_needed=e.days_needed or 1) for e in found]
+        if all(each.kind != "topics" for each in found) and len(text.split()) <= _MOST_WORDS:
+            name = " ".join(text.split()).rstrip(".")
+            found.append(Finding("topics", name[:1].upper() + name[1:], "", is_proper=True))
     elif passage.kind == "goal":
         found.append(Finding("projects", " ".join((passage.about or text).split()), ""))
     elif passage.kind == "workout_note" and (lift := topics.lift_named(passage.about)):

@@ -93,7 +93,8 @@ def _hits(spot: Spot, names: _Names) -> Iterator[tuple[Subject, int, str]]:
     for start, end, named in names.proper.find(text):
         is_taken = any(each.start < end and start < each.end for each in proper)
         subject, name = named[0]
-        if not is_taken and _is_meant(subject, name, text, start, end):
+        is_one = all(other is subject for other, _ in named)
+        if is_one and not is_taken and _is_meant(subject, name, text, start, end):
             yield subject, start, text[start:end]
     if names.roles and not any(each.kind == "people" for each in proper):
         yield from _by_role(spot.passage, names)

@@ -144,7 +144,14 @@ def _beside_role(text: str, start: int, end: int, role: str) -> Finding | None:
         if not name and is_owned and (small := _WORD.match(text, at)) and text.islower():
             is_word = small[0] in word_list("not_names") or small[0].endswith("ly")
             name = small[0] if _SPEAKS.match(text, small.end()) and not is_word else ""
-        if name and is_closed and not name.isupper() and text[start:end].lower() != "doctor":
+        is_kit = text[start:end].lower() == "trainer" and before.lower().endswith("the ")
+        if (
+            name
+            and is_closed
+            and not is_kit
+            and not name.isupper()
+            and text[start:end].lower() != "doctor"
+        ):
             shown = name.title() if name.islower() else name
             return Finding("people", shown, name, at, is_proper=True, role=role)
     lead = re.search(r"(?:, (?:my|our|the)| \((?:my |the )?|(?: is)? my new) ?(?:\w+ )?$", before)

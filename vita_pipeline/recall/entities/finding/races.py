@@ -18,6 +18,7 @@ _ENTERED = re.compile(
     r"((?:[^\W\d_]+ ){1,2})$"
 )
 _NO_RACE = re.compile(r"(?i) (?:pace|effort|plan|of|an?|hour|row|erg|steps)\b")
+_WATCHED = re.compile(r"(?i)\b(?:watch(?:ed|ing)|spectat\w+|cheer\w+)\b[^,;]*$")
 _NO_PLACE = ("netflix", "tv", "movie", "zone")
 
 
@@ -31,6 +32,8 @@ def find_races(text: str) -> Iterator[Finding]:
             yield Finding("projects", name, said, found.start(), is_proper=True)
     for found in _KIND.finditer(text):
         before = text[sentence_at(text, found.start())[0] : found.start()]
+        if _WATCHED.search(before):
+            continue
         if (place := _place(before, found[0])) and not _NO_RACE.match(text, found.end()):
             kind = found[0].replace("-", " ").title()
             kind = "Half Marathon" if kind == "Half" else re.sub(r"(\d) K", r"\1K", kind)

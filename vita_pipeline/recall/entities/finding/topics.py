@@ -27,14 +27,24 @@ _IDIOM = re.compile(
     r"pain in the neck|neck and neck|achilles'? heel|elbow grease|cold shoulder|hard shoulder"
     r"|shoulder to shoulder|knee[- ]jerk|(?:flu|covid) (?:shot|jab|vaccin\w+|booster)"
     r"|creatine (?:phospho)?kinase|stress (?:test|fracture|reaction|score)|cabin fever"
-    r"|training stress|cramp\w* my style|(?:red|white) wine vinegar|(?:pump\w*|cast|flat) iron"
+    r"|training stress|cramp\w* my style|wine (?:vinegar|sauce)|cough\w* up \W?\d"
+    r"|(?:pump\w*|cast|flat) iron"
     r"|iron ?man|(?:what|such|bit of) a headache|headache to\b"
 )
 _DENIED = re.compile(r"\b(?:no|not|without|zero|never)\b(?: \w+){0,2} $")
+_RELATIVE = (
+    r"(?:mum|mom|mother|dad|father|wife|husband|partner|son|daughter|kid"
+    r"|baby|toddler|dog|cat)s?"
+)
+_OF_ANOTHER = re.compile(
+    rf"(?:\b(?:his|her|their|{_RELATIVE}'s)|\b(?:he|she|{_RELATIVE}) "
+    r"(?:has|have|had|got|is|was|takes))"
+    r"(?: (?!and|but|my|me|i\b|to\b|\w+ing\b)\w+){0,2} $"
+)
 _TAKEN = any_of(r"""
     tak(?:e|es|ing|en) took start\w* stop\w* quit\w* cut\w* skip\w* dos(?:e|es|ing) supplement\w*
     tablets? pills? capsules? \d*mg \d*mcg \d*iu infusion low levels? deficien\w+ too_m(?:uch|any)
-    no late gave_up switch\w* decaf
+    no late glass\w* bottles? drank drink\w* gave_up switch\w* decaf
 """)
 _LAB = any_of(r"""
     labs? blood\w* results? levels? test\w* retest\w* panel came_back range mg/dl mmol\S* fasting
@@ -133,6 +143,8 @@ class Topics:
             ):
                 continue
             counts, is_enough = _judge(term, before, said.lower(), after)
+            is_ailment = term.group in ("body", "symptoms")
+            counts = counts and not (is_ailment and _OF_ANOTHER.search(before))
             if counts:
                 side = re.search(r"\b(?:left|right) $", before) if term.group == "body" else None
                 start -= len(side[0]) if side else 0

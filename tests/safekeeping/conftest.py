@@ -18,6 +18,8 @@ def _sealed_key():
         try:
             return real(sealed, given)
         except pyrage.DecryptError as error:
+            if "Excessive" in str(error):  # the machine was busy
+                raise
             return error
 
     def decrypt(sealed, given):

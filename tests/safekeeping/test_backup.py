@@ -54,7 +54,7 @@ def test_every_file_comes_back_with_its_time_and_the_history(home, again, files_
         "data/noise.zip": os.urandom(3 * 2**20),
         "data/empty": b"",
         f"memory/{'é' * 100}/a\\b: c\n.md": b"long",
-        "my notes/Talk.key": b"slides",
+        "my notes/Talk.odp": b"slides",
         os.fsdecode(b"data/caf\xe9.csv" if sys.platform == "linux" else b"data/c"): b"legacy",
     }
     for name, content in odd.items():

@@ -18,7 +18,7 @@ from dulwich.repo import Repo
 from vita_pipeline.home import VitaError, snapshots
 from vita_pipeline.recall.search.indexing import update_index
 from vita_pipeline.safekeeping import aside
-from vita_pipeline.safekeeping.keys import Key
+from vita_pipeline.safekeeping.keys import Key, unseal
 from vita_pipeline.safekeeping.vault import count_items, open_vault
 
 VITA = [sys.executable, "-m", "vita_pipeline"]
@@ -206,6 +206,23 @@ def test_a_full_disk_at_the_last_write_is_not_passed_over():
 
     with pytest.raises(OSError, match="No space"):
         Key().encrypt([b"short"], Full())
+
+
+def test_a_busy_moment_neither_weakens_a_key_nor_locks_it(monkeypatch):
+    def key_of(work):
+        stanza = b"-> scrypt %s %d\n%s" % (b"A" * 22, work, b"A" * 43)
+        return b"age-encryption.org/v1\n%s\n--- %s\n%s" % (stanza, b"A" * 43, bytes(32))
+
+    with pytest.raises(VitaError, match="more work"):
+        unseal(key_of(40), lambda _: "words", what="it")
+    real, works, key = pyrage.passphrase.decrypt, iter([13, 19, 14]), Key()
+    answers = iter([None, None, str(key._identity).encode()])
+    monkeypatch.setattr(pyrage.passphrase, "encrypt", lambda *given: key_of(next(works)))
+    monkeypatch.setattr(
+        pyrage.passphrase, "decrypt", lambda *given: next(answers) or real(key_of(40), "words")
+    )
+    assert key.sealed("words") == key_of(19)
+    assert str(unseal(key_of(19), lambda _: "words", what="it")._identity) == str(key._identity)
 
 
 def test_a_kill_while_adding_loses_nothing_and_leaves_nothing_plain(

@@ -64,7 +64,7 @@ def seal(blocks: Iterable[bytes], key: Key, sealed_key: bytes, file: IO[bytes]) 
     size = file.tell() - start - tarfile.BLOCKSIZE
     file.write(_padding(size) + bytes(2 * tarfile.BLOCKSIZE))
     file.seek(start)
-    file.write(_head(SEALED, size, 0, tarfile.GNU_FORMAT))  # one block, whatever the size
+    file.write(_head(SEALED, size, 0, is_one_block=True))
 
 
 def _tar(captured: Capture, header: Header) -> Iterator[bytes]:
@@ -88,11 +88,11 @@ def _member(name: str, content: bytes, at: int) -> bytes:
     return _head(name, len(content), at) + content + _padding(len(content))
 
 
-def _head(name: str, size: int | None, at: int, form: int = tarfile.PAX_FORMAT) -> bytes:
+def _head(name: str, size: int | None, at: int, *, is_one_block: bool = False) -> bytes:
     info = tarfile.TarInfo(name)
     info.type, info.mode = (tarfile.DIRTYPE, 0o700) if size is None else (tarfile.REGTYPE, 0o600)
     info.size, info.mtime = size or 0, at
-    return info.tobuf(form, "utf-8", "surrogateescape")
+    return info.tobuf(tarfile.GNU_FORMAT if is_one_block else tarfile.PAX_FORMAT, "utf-8")
 
 
 def _padding(size: int) -> bytes:

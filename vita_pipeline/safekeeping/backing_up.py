@@ -86,6 +86,8 @@ def usual_name(home: Home, *, is_encrypted: bool = False, number: int = 1) -> st
 
 
 def _place(home: Home, given: str | None, *, is_encrypted: bool) -> Path:
+    if given == "-":
+        raise VitaError("No backup was made: it is read back, so it needs a file. Name one.")
     path = Path(given).expanduser().absolute() if given else usual_folder(home)
     within = [home.root, *(each for each in (home.sources, *home.root.iterdir()) if each.is_dir())]
     if any(path.resolve().is_relative_to(each.resolve()) for each in within):

@@ -129,8 +129,8 @@ class _Copier:
                 if not held.is_copy:
                     held.file.close()
         for name in sorted(listing.files.keys() - self._held.keys()):
-            if held := self._hold(name, self._home.root / name, listing.files[name]):
-                self._held[name] = held
+            if new := self._hold(name, self._home.root / name, listing.files[name]):
+                self._held[name] = new
         return listing
 
     def _changed_since(self, before: Listing) -> list[str]:

@@ -29,14 +29,21 @@ _MAY_BE_LINKS = {
 # The history alone: git's settings and hooks can name programs for it to run.
 _HISTORY = {"objects", "refs", "logs", "head", "index", "packed-refs", "shallow", "info"}
 _HISTORY |= {"vita-snapshots"}
-_KEYS = (".env*", "*.pem", "*.p12", "*.pfx", "id_rsa*", "id_ecdsa*", "id_ed25519*")
+_KEYS = (
+    *(".env*", "*.key", "*.pem", "*.p12", "*.pfx", "id_rsa*", "id_ecdsa*", "id_ed25519*"),
+    *("*token*.json", "*credential*.json"),
+)
+_LEDGER_LOGS = (f"{LEDGER}-wal", f"{LEDGER}-shm", f"{LEDGER}-journal")
 
 
 @lru_cache(maxsize=2**16)
 def kind_of(name: str) -> Literal["kept", "secret", "never"]:
-    """Of a path in a home. Capitals do not count, as on a Mac's disk."""
+    """Of a path in a home. Capitals do not count, as on a Mac's disk.
+
+    A restore refuses what is "never", so nothing may join that which an earlier backup could hold.
+    """
     parts = name.casefold().split("/")
-    if parts[0] == ".vita" or parts[0].startswith((".vita-", f"{LEDGER}-")):
+    if parts[0] in (".vita", *_LEDGER_LOGS) or parts[0].startswith(".vita-"):
         return "never"
     if any(part.endswith(PARTIAL) for part in parts) or parts[:2] == ["secrets", "writes"]:
         return "never"
@@ -67,6 +74,8 @@ def list_home(home: Home, *, with_secrets: bool) -> Listing:
         try:
             with os.scandir(home.root / folder) as found:
                 entries = sorted(found, key=lambda entry: entry.name)
+        except FileNotFoundError:  # removed a moment ago
+            continue
         except OSError as error:
             listing.problems.append(missing(folder, error))
             continue
@@ -95,7 +104,7 @@ def _note(listing: Listing, name: str, entry: os.DirEntry[str]) -> bool:
     except OSError as error:
         if entry.is_symlink() and name not in _MAY_BE_LINKS:
             listing.passed_over.append(name)
-        else:
+        elif entry.is_symlink() or not isinstance(error, FileNotFoundError):
             listing.problems.append(missing(name, error))
         return False
     if stat.S_ISDIR(status.st_mode) and (not entry.is_symlink() or name in _MAY_BE_LINKS):

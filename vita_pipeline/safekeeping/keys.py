@@ -5,6 +5,7 @@ passphrase: `age --decrypt --identity key.age` asks for the passphrase and opens
 """
 
 import hashlib
+import time
 from collections.abc import Callable, Iterable
 from typing import IO, Any
 
@@ -12,6 +13,9 @@ from vita_pipeline.home import VitaError
 
 AGE = b"age-encryption.org/v1\n"
 MOST_KEY_BYTES = 4096
+# pyrage times a short sample to choose how hard a passphrase is to guess, and how hard a one it
+# will open. A busy moment spoils that sample. The age tool always takes 18.
+_TRIES, _LEAST_WORK = 8, 18
 
 # Hears whether the passphrase is a new one, which a person should type twice.
 Ask = Callable[[bool], str]
@@ -31,7 +35,10 @@ class Key:
     def sealed(self, passphrase: str) -> bytes:
         import pyrage
 
-        return bytes(pyrage.passphrase.encrypt(f"{self._identity}\n".encode(), passphrase))
+        tries = list[bytes]()
+        while len(tries) < _TRIES and max(map(_work, tries), default=0) < _LEAST_WORK:
+            tries.append(pyrage.passphrase.encrypt(f"{self._identity}\n".encode(), passphrase))
+        return max(tries, key=_work)
 
     def encrypt(self, blocks: Iterable[bytes], target: IO[bytes]) -> None:
         import pyrage
@@ -60,12 +67,12 @@ def unseal(sealed: bytes, ask: Ask, *, what: str) -> Key:
     if not sealed.startswith(AGE + b"-> scrypt "):
         raise damaged
     try:
-        lines = pyrage.passphrase.decrypt(sealed, ask(False)).decode().splitlines()
+        lines = _decrypted(sealed, ask(False)).decode().splitlines()
         return Key(next(line for line in lines if line.startswith("AGE-SECRET-KEY-")))
     except (pyrage.IdentityError, UnicodeDecodeError, StopIteration):
         raise damaged from None
     except pyrage.DecryptError as error:
-        if "work" in str(error).lower():
+        if _is_too_hard(error):
             raise VitaError(
                 f"The key of {what} takes more work to open than this machine allows itself. "
                 "Nothing was changed. Try again when it is less busy, or use the `age` tool."
@@ -73,6 +80,28 @@ def unseal(sealed: bytes, ask: Ask, *, what: str) -> Key:
         if str(error) != "Decryption failed":
             raise damaged from None
         raise VitaError(f"That passphrase does not open {what}. Nothing was changed.") from None
+
+
+def _decrypted(sealed: bytes, passphrase: str) -> bytes:
+    import pyrage
+
+    for _ in range(_TRIES - 1):
+        try:
+            return bytes(pyrage.passphrase.decrypt(sealed, passphrase))
+        except pyrage.DecryptError as error:
+            if not _is_too_hard(error):
+                raise
+        time.sleep(0.2)
+    return bytes(pyrage.passphrase.decrypt(sealed, passphrase))
+
+
+def _is_too_hard(error: Exception) -> bool:
+    return str(error).startswith("Excessive work")
+
+
+def _work(sealed: bytes) -> int:
+    """scrypt's cost as a power of two, which ends the header's second line."""
+    return int(sealed.split(b"\n")[1].split()[-1])
 
 
 class Tally:

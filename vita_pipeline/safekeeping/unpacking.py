@@ -185,7 +185,7 @@ class _Reader:
         return header, tally.sha256
 
     def _take(self, info: tarfile.TarInfo, content: IO[bytes] | None, header: Header) -> None:
-        name = self._checked(info.name, header, is_file=content is not None)
+        name = self._checked(info.name, is_file=content is not None)
         if content is None:
             self._folders.add(name)
         else:
@@ -215,15 +215,14 @@ class _Reader:
                     file.write(block)
         return tally.sha256
 
-    def _checked(self, given: str, header: Header, *, is_file: bool) -> str:
+    def _checked(self, given: str, *, is_file: bool) -> str:
         name = given.removeprefix(archive.HOME)
         parts = name.split("/")
         is_plain = not {"", ".", ".."} & {*parts} and "\0" not in name and len(parts) < _MOST_DEPTH
         if name == given or not is_plain or (os.name == "nt" and {"\\", ":"} & {*name}):
             raise _hostile(f"a path that leads out of the home ({_shown(given)})")
-        kind = kind_of(name)
         is_git_link = is_file and parts[-1].casefold() == ".git"
-        if kind == "never" or (kind == "secret" and not header.has_secrets) or is_git_link:
+        if kind_of(name) == "never" or is_git_link:
             raise _hostile(f"a file that no backup has ({_shown(name)})")
         if name in self._hashes or name in self._folders:
             raise _hostile(f"one name twice ({_shown(name)})")

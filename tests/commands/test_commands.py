@@ -202,7 +202,7 @@ def test_every_command_and_option_is_in_the_manual():
     def check(group, prefix):
         for name, command in group.commands.items():
             assert f"{prefix} {name}" in manual
-            for option in command.params:
+            for option in (each for each in command.params if not getattr(each, "hidden", False)):
                 spellings = [*option.opts, *option.secondary_opts]
                 assert not spellings[0].startswith("--") or any(s in manual for s in spellings)
             if hasattr(command, "commands"):

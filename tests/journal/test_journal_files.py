@@ -229,3 +229,10 @@ def test_only_a_mistake_that_may_hide_the_birth_date_stops_the_record(home, writ
 )
 def test_weekdays(today, typed, looking, day):
     assert typed_day(typed, today=today, looking=looking) == date(2024, 5, day)
+
+
+def test_the_files_that_vita_itself_writes_are_not_called_misplaced(home, vita):
+    assert vita("event", "add", "Started creatine").code == 0
+    vita("reply", "in Tokyo tomorrow")
+    assert {"events.toml", "trips.toml"} <= {path.name for path in home.root.glob("profile/*")}
+    assert find_problems(home) == []

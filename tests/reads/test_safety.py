@@ -46,6 +46,8 @@ def call_all(home):
         "bibliography": {"words": "sleep"},
         "citation": {"key": "plews2014"},
         "sql": {"query": "FROM documents"},
+        "entity": {"name": "knee"},
+        "search": {"words": "key secret vault"},
     }
     with Reader(home, TODAY, Manifest()) as reader:
         for each in reader.catalogue():

@@ -15,7 +15,7 @@ from filelock import FileLock
 from tests.support import gate
 from vita_pipeline.coach.delivery.message import Message
 from vita_pipeline.coach.delivery.sending import deliver
-from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.files import write_atomically
 from vita_pipeline.ledger.connection import open_ledger
 from vita_pipeline.ledger.meals import Meal, add_meal, load_meals
@@ -215,6 +215,17 @@ def test_secrets_stay_out_and_the_restore_says_what_to_set_up(with_keys, again, 
     for command in ("connect hevy`", "notify add", "hevy --writes", "simulator --writes"):
         assert command in " ".join(restored.steps)
     assert vita("backup", "--secrets").code == 2
+
+
+def test_a_channel_that_is_added_again_gets_no_brief_twice(
+    home, with_keys, again, vita, tmp_path, files_of
+):
+    _, new, _ = again()
+    assert vita("--home", new.root, "notify", "add", "file", tmp_path / "briefs").code == 0
+    for day, text in ((str(clock.now().date()), "Of today"), ("2099-01-01", "Of later")):
+        deliver(new, Message(day, "Brief", dict.fromkeys(("notice", "training", "full"), text)))
+    sent = b"".join(files_of(tmp_path / "briefs").values())
+    assert (b"Of today" in sent, b"Of later" in sent) == (False, True)
 
 
 def test_with_secrets_writes_are_still_off_and_nothing_is_delivered(

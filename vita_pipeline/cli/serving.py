@@ -56,11 +56,12 @@ def demo(
     home = find_home(folder or options.given_home or Path.home() / "vita-demo")
     make_demo_home(home, years=years)
     finish(run_update(home), options)
+    _remember(home)
     command = "vita" if shutil.which("vita") else shlex.quote(sys.argv[0])
     vita = f"{command} --home {shlex.quote(str(home.root))}"
     note(f"\nThe trends are in {home.trends}. Try:")
     note(f"  {vita} brief\n  {vita} trend ldl\n  {vita} view health-snapshot")
-    note(f"  {vita} session review\n  {vita} board\n")
+    note(f"  {vita} session review\n  {vita} board\n  {vita} search knee\n")
     if serve:
         _write_brief(home)
         _up(home, Address(_HOST, port), dagster_port, as_json=options.as_json)
@@ -174,8 +175,18 @@ def _guest_home() -> Iterator[Home]:
         home = Home(Path(folder).resolve())
         make_demo_home(home, years=_GUEST_YEARS)
         run_update(home)
+        _remember(home)
         _write_brief(home)
         yield home
+
+
+def _remember(home: Home) -> None:
+    """What the first night would do, so that a demo has its memory at once."""
+    from vita_pipeline.lineage.memory import MEMORY_ASSETS, build_memory, cause_of_failure
+
+    for name in MEMORY_ASSETS:
+        if not build_memory(home, name):
+            note(cause_of_failure(home, name) or "")
 
 
 def _write_brief(home: Home) -> None:

@@ -34,6 +34,7 @@ _MADE_BY_VITA = (
     *("vita.toml", "memory/_meta/", "memory/extracted/", "memory/prompts/", "memory/views/"),
     *("trends/", "secrets/writes/"),
 )
+_FOLLOW_THE_NOTES = ("memory/entities/", "memory/episodes/")  # by themselves, and keep any edit
 
 
 def make_demo_home(home: Home, *, years: int) -> None:
@@ -102,6 +103,7 @@ def _earlier_files(home: Home) -> dict[Path, str]:
     harmless: tuple[str, ...] = _MADE_BY_VITA if home.exists() else ()
     if mark.get("version") == 1:  # it listed the reports alone
         harmless += (home.relative(home.profile_file),)
+    harmless += _FOLLOW_THE_NOTES if written else ()
     earlier = dict.fromkeys(left_by_the_loop(home) | left_by_the_coach(home), "") if written else {}
     for path in visible_files(home.root):
         if path in earlier or home.relative(path).startswith(harmless):

@@ -3,6 +3,7 @@
 from vita_pipeline.home import Home
 from vita_pipeline.journal.checkins import load_checkins
 from vita_pipeline.journal.commitments import load_commitments
+from vita_pipeline.journal.events import load_events
 from vita_pipeline.journal.goals import load_goals
 from vita_pipeline.journal.injuries import load_injuries
 from vita_pipeline.journal.objectives import load_objectives
@@ -11,7 +12,7 @@ from vita_pipeline.journal.profile import salvage_profile
 from vita_pipeline.journal.reading import name_of
 
 _KNOWN = {
-    "profile": ("profile.toml", "injuries.toml", "observations.toml"),
+    "profile": ("profile.toml", "injuries.toml", "observations.toml", "events.toml", "trips.toml"),
     "goals": ("objectives.toml", "commitments.toml"),
 }
 
@@ -22,6 +23,7 @@ def find_problems(home: Home) -> list[str]:
         *salvage_profile(home)[1],
         *load_injuries(home).problems,
         *load_observations(home).problems,
+        *load_events(home).problems,
         *find_misplaced(home, "profile"),
         *load_goals(home).problems,
         *load_goals(home, closed=True).problems,

@@ -13,11 +13,12 @@ def build_memory(home: Home, name: str) -> bool:
     """False if it failed. The cause can name a file, so it stays out of Dagster's log."""
     forget_failure(home, name)
     try:
-        _build(home, name)
+        problems = _build(home, name)
     except Exception as error:
-        write_atomically(_cause_file(home, name), explain(error))
-        return False
-    return True
+        problems = [explain(error)]
+    if problems:
+        write_atomically(_cause_file(home, name), " ".join(problems))
+    return not problems
 
 
 def cause_of_failure(home: Home, name: str) -> str | None:
@@ -29,19 +30,21 @@ def forget_failure(home: Home, name: str) -> None:
     _cause_file(home, name).unlink(missing_ok=True)
 
 
-def _build(home: Home, name: str) -> None:
+def _build(home: Home, name: str) -> list[str]:
+    """Gives what it had to go without."""
     if name == ENTITIES:
         from vita_pipeline.recall.entities.consolidating import consolidate
 
-        consolidate(home)
-    elif name == INSIGHTS:
+        report = consolidate(home)
+        return [*report.problems, *filter(None, [report.fell_back])]
+    if name == INSIGHTS:
         from vita_pipeline.insights.storing import write_insights
 
         write_insights(home)
-    else:
-        from vita_pipeline.recall.search.indexing import update_index
+        return []
+    from vita_pipeline.recall.search.indexing import update_index
 
-        update_index(home)
+    return update_index(home).problems
 
 
 def _cause_file(home: Home, name: str) -> Path:

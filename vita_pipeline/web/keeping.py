@@ -20,7 +20,14 @@ _MOST_KEPT = 400
 _EDITED = ("profile", "goals", "goals/active", "checkins", "training", "memory", "memory/views")
 # These hold thousands. VITA replaces a file by renaming, which shows on its folder.
 _FILLED = ("memory/entities", "memory/sources", "memory/extracted", "data", "training")
-_REPORTS = ("manifest.json", "imports.json", "providers.json", "view-registry.json", "nights.json")
+_REPORTS = (
+    "manifest.json",
+    "imports.json",
+    "providers.json",
+    "view-registry.json",
+    "nights.json",
+    "last-backup.json",
+)
 
 
 def version_of(home: Home) -> str:

@@ -18,7 +18,7 @@ def consolidate(home: Home) -> Consolidated:
     with named_lock(home.required(), LOCK):
         settings, sources = load_settings(home), list_sources(home)
         person = settings.person.model_dump()
-        inputs = fingerprint(state_of(home, sources), settings.model.enabled, person)
+        inputs = fingerprint(state_of(home, sources), settings.coaches_by_model, person)
         if is_built(home, "entities", inputs + _outputs(home)):
             return Consolidated.of(home)
         report = _run(home, settings, sources)
@@ -33,7 +33,7 @@ def _run(home: Home, settings: Settings, sources: list[Source]) -> Consolidated:
     from vita_pipeline.recall.episodes.writing import write_episodes
 
     material, answers = read_material(home, sources), load_answers(home)
-    if settings.model.enabled:
+    if settings.coaches_by_model:
         notes = [e.text for e in material.passages if is_note(e) and e.kind != "training_log"]
         ask_about(home, settings.model, notes, answers)
     outcome = write_entities(home, material, answers)

@@ -39,7 +39,7 @@ def test_few_people_without_a_true_effect_are_told_of_one():
     [
         "sleep and HRV, AR(1) 0.9",
         "sleep and HRV a day later, AR(1) 0.5",
-        "sleep and HRV, all at once",
+        "sleep and glucose, AR(1) 0.5",
     ],
 )
 def test_a_correlation_of_three_tenths_over_a_year_is_found(name):

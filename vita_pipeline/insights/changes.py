@@ -85,7 +85,7 @@ def _look(event: Dated, fit: _Fit, events: Sequence[Dated], count: int) -> Look:
     usual = series.unscaled(step.means[step.middles < 0][-4:].mean())
     scale, unit = (60, "min") if series.unit == "h" else (1, series.unit)
     value, low, high = (scale * series.amount(e, usual) for e in (step.value, step.low, step.high))
-    p_adjusted = chance.adjusted(step.p_value, 1 / count)
+    p_adjusted = chance.adjusted(step.p_value, chance.OF_EVENTS / count)
     before, after = _sides(series, day)
     amount, days = estimate(value, low, high, unit), f"{before} days before and {after} after"
     if doubt := _doubt(step, p_adjusted):

@@ -98,7 +98,7 @@ def _judged(fitted: Sequence[tuple[_Pair, Slope]], weights: int) -> list[Look]:
     for pair, alone in sorted(fitted, key=lambda each: each[1].p_value):
         more = [pair.at_lag(lag) for lag in found]
         slope = (pair.fit(*more) or alone) if more else alone
-        p_adjusted = chance.adjusted(slope.p_value, pair.timing.weight / weights)
+        p_adjusted = chance.adjusted(slope.p_value, chance.OF_PAIRS * pair.timing.weight / weights)
         doubt = _doubt(pair, slope, p_adjusted, more)
         found += [pair.timing.lag] * (doubt is None)
         looks[pair.timing.lag] = _look(pair, slope, p_adjusted, doubt)

@@ -13,6 +13,7 @@ from vita_pipeline.insights.daily import Numbers
 from vita_pipeline.insights.noise import Noise, likeliest
 
 _LEAST_FREEDOM = 15
+_PENALTY = 3.5  # for each column. At Akaike's 2, ordinary carry-over passes for a swing of weeks.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Slope:
     x: Numbers  # each day's departure from what drift, weekday and device explain
     y: Numbers
     noise: Noise
-    misfit: float  # Akaike's, to choose between two fits of the same days
+    misfit: float  # to choose between two fits of the same days
 
     def correlation(self, slope: float) -> float:
         """What that slope amounts to, among the departures."""
@@ -47,7 +48,7 @@ def fit_slope(
     if freedom < _LEAST_FREEDOM or _is_flat(own_x, x) or _is_flat(own_y, y):
         return None
     rest = own_y - own_x * (own_x @ own_y) / (own_x @ own_x)
-    misfit = np.log(rest @ rest + 1e-300) + 2 * known.shape[1] / len(days)
+    misfit = np.log(rest @ rest + 1e-300) + _PENALTY * known.shape[1] / len(days)
     noise = wide.noise if wide else likeliest(days, rest)
     white = noise.whitened(days, np.column_stack([own_x, own_y, known]))
     white_x, white_y = without(white[:, :2], basis(white[:, 2:])).T

@@ -142,6 +142,7 @@ def test_the_command(note, vita):
     [hit] = vita("search", "blister", "--until", "2026-06", "--type", "note", "--json").json
     assert (hit["source_type"], hit["path"]) == ("note", "checkins/2026-06.toml")
     assert len(vita("search", "-blister", "--since=2026", "--limit", "1", "--json").json) == 1
+    assert len(vita("search", "--json", "--", "--blister").json) == 2
     shown = vita("search", "blister").out
     assert "2026-06-10  Check-in" in shown
     assert "\x1b" not in shown

@@ -44,7 +44,7 @@ def search(
     from vita_pipeline.recall.search.model import TYPES, Filters
 
     options: Options = context.obj
-    refuse_options(words or ())
+    refuse_options(words if words and words[1:] else ())  # alone, it is no mistyped option
     if bool(words) == set_up:
         raise typer.BadParameter("give either WORDS or --set-up-embeddings")
     kinds = tuple(name.strip().lower() for each in types or () for name in each.split(","))

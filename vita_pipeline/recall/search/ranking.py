@@ -89,7 +89,11 @@ class Ranking:
         dated = {row[0] for row in self.index.execute(sql, [f"said: ({wanted})"])} if wanted else ()
         timeliness = cache(self._timeliness)
         found: dict[int, Candidate] = {}
-        for item, source_type, day, shape, is_retold in self._rows(list(exact or dated)):
+        rows = self._rows(list(exact if self.matched else dated))
+        if self.matched and self.nearness is None and not self.question.spans:
+            least = _LEAST * _RETOLD * max((exact[row[0]] for row in rows), default=0)
+            rows = [row for row in rows if exact[row[0]] >= least]
+        for item, source_type, day, shape, is_retold in rows:
             fit, score = (alike[item], exact[item]) if self.matched else (1, 1)
             if self.nearness is not None and self.matched:
                 near = score  # until it has a vector
@@ -182,8 +186,8 @@ def _without_repeats(found: list[Candidate], limit: int) -> list[Candidate]:
 
 
 def _says_the_same(one: Candidate, other: Candidate) -> bool:
-    are_notes = one.source_type == other.source_type == "note"
-    return one.shape == other.shape or (are_notes and one.clauses == other.clauses != frozenset())
+    are_texts = one.source_type == other.source_type and one.source_type in ("note", "document")
+    return one.shape == other.shape or (are_texts and one.clauses == other.clauses != frozenset())
 
 
 def _is_same_page(one: Candidate, other: Candidate) -> bool:

@@ -25,7 +25,7 @@ _Place = tuple[int, int, int, float]  # where a wording starts and ends, its ter
 class Look(NamedTuple):
     sense: float  # below 1 if it holds the words but says something else
     closeness: float
-    clauses: frozenset[Phrase]  # those that match
+    clauses: frozenset[Phrase]  # those that match, less their figures
 
 
 class Reader:
@@ -71,7 +71,11 @@ class Reader:
         return Look(
             _NO_ANSWER if self._says_otherwise(written, clauses, places) else 1,
             1 - _APART * (1 - together) + _SIDE_BY_SIDE * min(len(pairs), 2),
-            frozenset(clause for clause, own in zip(clauses, held, strict=True) if own),
+            frozenset(
+                tuple(stem for stem in clause if not stem[0].isdigit())
+                for clause, own in zip(clauses, held, strict=True)
+                if own
+            ),
         )
 
     def _weight(self, terms: set[int]) -> float:

@@ -18,7 +18,7 @@ def _asset(name: str, parents: list[str], package: str, description: str) -> dg.
         code_version=code_version(package),
     )
     def built(home: dg.ResourceParam[Home]) -> None:
-        if not build_memory(home, name):
+        if build_memory(home, name).problems:
             raise dg.Failure("It could not be built. `vita sleep` gives the cause.")
 
     return built

@@ -236,3 +236,9 @@ def test_the_files_that_vita_itself_writes_are_not_called_misplaced(home, vita):
     vita("reply", "in Tokyo tomorrow")
     assert {"events.toml", "trips.toml"} <= {path.name for path in home.root.glob("profile/*")}
     assert find_problems(home) == []
+
+
+def test_a_check_in_that_calls_for_help_is_kept_and_answered(home, vita):
+    outcome = vita("checkin", "I have chest pain and fainted this morning", "--json")
+    assert "emergency number" in outcome.err and outcome.json["text"].startswith("I have")
+    assert "emergency" not in vita("checkin", "No chest pain today").err

@@ -39,7 +39,7 @@ def outcomes(told):
 
 def test_a_night_takes_in_all_that_is_new_and_snapshots_the_record_alone(home, drop, vita):
     connect_any_simulator(home)
-    report = drop("Annual.pdf", glucose_report())
+    report = drop("Annual Stokenchurch.pdf", glucose_report())
     vita("checkin", "Saw Dr. Invented about my sore left knee.")
     for name in ("stray.pdf", "vault/a", "secrets/a", "memory/.env", "profile/token.txt"):
         write_atomically(home.root / name, "private")
@@ -48,7 +48,7 @@ def test_a_night_takes_in_all_that_is_new_and_snapshots_the_record_alone(home, d
     assert vita("sql", "FROM daily LIMIT 1", "--json").json
     assert "entity_file" in {hit["source_type"] for hit in vita("search", "knee", "--json").json}
     files = committed(home)
-    assert {"memory/sources/medical/Annual.pdf", "trends/metabolic.md"} < files
+    assert {"memory/sources/medical/Annual Stokenchurch.pdf", "trends/metabolic.md"} < files
     assert {"memory/views/current-status.md", "checkins/2026-05.toml", "vita.toml"} < files
     assert any(name.startswith("memory/entities/people/") for name in files)
     kept_out = ("stray", "vault", "secrets", ".env", "token", "data/", ".vita/", "ledger")

@@ -35,6 +35,7 @@ def checkin(
     listing: Annotated[bool, typer.Option("--list", help="Show the past check-ins.")] = False,
 ) -> None:
     """Say how you are. Without text, on a terminal, it asks about your day."""
+    from vita_pipeline.coach.dialogue.reading.alarms import alarm
     from vita_pipeline.journal.checkins import add_checkin
 
     ratings = {"energy": energy, "focus": focus, "mood": mood}
@@ -70,6 +71,8 @@ def checkin(
         day=day,
     )
     confirm(context, made, f"Checked in for {made.date}, in checkins/{made.date:%Y-%m}.toml.")
+    if warning := alarm("\n".join([words or "", *(answer for _, answer in answers)])):
+        note(warning)
 
 
 def _interview(

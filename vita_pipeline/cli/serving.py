@@ -182,11 +182,11 @@ def _guest_home() -> Iterator[Home]:
 
 def _remember(home: Home) -> None:
     """What the first night would do, so that a demo has its memory at once."""
-    from vita_pipeline.lineage.memory import MEMORY_ASSETS, build_memory, cause_of_failure
+    from vita_pipeline.lineage.memory import MEMORY_ASSETS, build_memory
 
     for name in MEMORY_ASSETS:
-        if not build_memory(home, name):
-            note(cause_of_failure(home, name) or "")
+        for problem in build_memory(home, name).problems:
+            note(problem)
 
 
 def _write_brief(home: Home) -> None:

@@ -39,8 +39,13 @@ _IGNORED = """\
 id_rsa*
 id_ecdsa*
 id_ed25519*
-*[Tt]oken*
-*[Cc]redential*
+*[Tt]oken
+*[Tt]okens
+*[Tt]oken.*
+*[Tt]okens.*
+*[Cc]redentials
+*[Cc]redential.*
+*[Cc]redentials.*
 *.vita-partial
 .DS_Store
 """

@@ -15,8 +15,7 @@ from vita_pipeline.lineage.memory import (
     ENTITIES,
     INSIGHTS,
     SEARCH_INDEX,
-    cause_of_failure,
-    forget_failure,
+    take_outcome,
 )
 from vita_pipeline.lineage.morning import SYNC_SECONDS, Build, has_anything
 from vita_pipeline.lineage.pending import pending_work
@@ -95,16 +94,15 @@ def _rebuild(home: Home, build: Build) -> _Ended:
 
 
 def _memory(asset: str, home: Home, build: Build) -> _Ended:
-    forget_failure(home, asset)
+    take_outcome(home, asset)  # of an earlier run
+    cause = "Its run failed, as the Dagster UI shows."
     try:
-        is_built = build([asset]) is not False
-    except Exception:
-        if not cause_of_failure(home, asset):
-            raise
-        is_built = False
-    if is_built:
-        return "done", ""
-    return "failed", cause_of_failure(home, asset) or "Its run failed, as the Dagster UI shows."
+        build([asset])
+    except Exception as error:
+        cause = explain(error)
+    if (built := take_outcome(home, asset)) is None:
+        return "failed", cause
+    return ("failed", " ".join(built.problems)) if built.problems else ("done", built.detail)
 
 
 def _sweep(home: Home, _: Build) -> _Ended:

@@ -10,6 +10,7 @@ from vita_pipeline.claims.judging.clauses import Judge
 from vita_pipeline.claims.judging.decided import known_ids
 from vita_pipeline.claims.judging.entries import judge_content
 from vita_pipeline.claims.judging.evidence import Evidence
+from vita_pipeline.claims.judging.reviewed import judge_reviewed
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, unsettled
 from vita_pipeline.claims.language.borrowing import Setting
 from vita_pipeline.claims.language.clauses import Clause
@@ -30,6 +31,7 @@ _LONGEST = 1500  # characters of one sentence
 _VERDICTS: dict[object, Verdict] = {TRUE: "supported", OPEN: "unchecked", FALSE: "contradicted"}
 _QUESTION = re.compile(r"\?[\"”’')\]*_]*$")
 _TITLE = re.compile(r"[*_]*[A-Z][a-z]+(?: [a-z]+){0,2}:?[*_]*:?")
+_OF_UPKEEP = re.compile(r"(?i)(?:the|last night.s) nightly cycle\b")
 _REFERS_BACK = re.compile(r"(?:it|that|this|they|these|those)\b")
 
 
@@ -79,6 +81,8 @@ class _Checker:
             return []
         if len(text) > _LONGEST:
             return [unsettled("It is too long to be read as one sentence.")]
+        if _OF_UPKEEP.match(text):
+            return [unsettled("It is about VITA's upkeep, which the record does not hold.")]
         ids = list(known_ids(self._record, text))
         rest, citations = take_citations(text)
         for each in ids:
@@ -96,6 +100,8 @@ class _Checker:
             ]
         else:
             findings = self._judge(self._in_plain(rest, sentence), setting, ids, sentence.block)
+            if tally := judge_reviewed(self._record, rest, self._reader.tokens):
+                findings = [tally]
         if _TITLE.fullmatch(text) and all(each.is_blank for each in findings):
             return []
         if not citations:

@@ -1,4 +1,4 @@
-"""Send each clause of a sentence to its judge, and heed what the reading left in doubt."""
+"""Send each clause of a sentence to its judge."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,15 +14,18 @@ from vita_pipeline.claims.judging.claiming import (
 from vita_pipeline.claims.judging.decided import is_about_decisions, judge_decided, names_in
 from vita_pipeline.claims.judging.deloads import judge_deload
 from vita_pipeline.claims.judging.evidence import Evidence
+from vita_pipeline.claims.judging.heeding import heeded
 from vita_pipeline.claims.judging.held import is_about_holds, judge_held
+from vita_pipeline.claims.judging.leftovers import Judged, find_leftover
 from vita_pipeline.claims.judging.measured import judge_measured
 from vita_pipeline.claims.judging.planned import judge_planned
 from vita_pipeline.claims.judging.summed_up import judge_summed_up
-from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
+from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, unsettled
+from vita_pipeline.claims.judging.weekdays import judge_same_day, on_its_weekday
 from vita_pipeline.claims.language.borrowing import Setting
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.segments import STATES
-from vita_pipeline.claims.language.times import When, both, on
+from vita_pipeline.claims.language.times import on
 from vita_pipeline.claims.language.vocabulary import words_of
 from vita_pipeline.claims.record import plans
 from vita_pipeline.claims.record.opening import Record
@@ -54,6 +57,7 @@ class Judge:
         is_personal = any(each.has("personal") for each in clauses)
         before: Clause | None = None
         last: Finding | None = None
+        judged: list[Judged] = []
         for clause in clauses:
             if last and last.day and last.truth is TRUE and _is_of_the_same_value(clause, before):
                 clause.main.when, clause.borrowed = on(last.day), []
@@ -71,6 +75,8 @@ class Judge:
                 found = self._judge(clause, before, clauses)
             yield from filter(None, (found, undue_praise(self.record, clause)))
             before, last = clause, found
+            judged.append((clause, found))
+        yield from filter(None, [find_leftover(judged)])
 
     def _judge(
         self, clause: Clause, before: Clause | None, every: Sequence[Clause]
@@ -90,7 +96,7 @@ class Judge:
         if fault := next((each.fault for each in whens if each.fault), None):
             return Finding(OPEN if self.setting.is_unsettled else FALSE, note=fault)
         if subject is None and len(whens) == 2 and all(e.has(*_CALENDAR) for e in clause.tokens):
-            return _same_day(whens[0], whens[1], clause)
+            return judge_same_day(whens[0], whens[1], clause)
         titles = names_in(clause, plans.workout_names(record)) if not subject or is_training else []
         titled = {word for each in titles for word in words_of(each)}
         if is_about_decisions(clause) and (
@@ -101,7 +107,8 @@ class Judge:
             or clause.has("decision", "planned", "sent", "hold", "not")
             or (before and before.has(*STATES))
         ):
-            return self._heeded(
+            return heeded(
+                self.setting,
                 clause,
                 self._decided(clause, before),
                 titled | _LEDGER_WORDS | {each.text for each in clause.tokens if each.when},
@@ -119,7 +126,7 @@ class Judge:
                 else None,
             )
             exercise = lift.keys[0].partition(":")[2] if lift else None
-            return self._heeded(clause, judge_held(record, clause, exercise), _HOLD_WORDS)
+            return heeded(self.setting, clause, judge_held(record, clause, exercise), _HOLD_WORDS)
         if is_future and clause.tense == "past" and not clause.has("planned"):
             return unsettled("It is about a day that is still to come.")
         is_told = clause.has("planned") or is_future
@@ -128,7 +135,7 @@ class Judge:
             is_told or (clause.tense in ("present", "none") and _is_ahead(clause, record.today))
         ):
             clause.is_unsure |= clause.tense == "perfect" and not clause.has_own_subject
-            found = self._heeded(clause, judge_planned(record, clause), titled | {"rest"})
+            found = heeded(self.setting, clause, judge_planned(record, clause), titled | {"rest"})
             if found.truth is TRUE or (is_told and _is_a_statement(clause)):
                 return found
             if clause.tense == "present" and not clause.main.amounts:
@@ -160,7 +167,7 @@ class Judge:
             found = judge_summed_up(record, clause) or judge_measured(record, clause)
             if found.truth is FALSE and clause.is_start_open:
                 found = self._of_its_end(clause, found)
-            found = _on_its_weekday(clause, self._of_its_title(clause, found))
+            found = on_its_weekday(clause, self._of_its_title(clause, found))
             is_doing = (
                 subject.family in ("lift", "sport")
                 and not clause.has("past")
@@ -186,7 +193,7 @@ class Judge:
         clause.unread += [e.text for e in clause.tokens if e.has("warm_up") or e.text in _UNDONE]
         if not clause.asserts and clause.has("unknown") and not titled:
             clause.is_partial = clause.is_unsure = True
-        found = self._heeded(clause, found, titled)
+        found = heeded(self.setting, clause, found, titled)
         if found.truth is OPEN:
             return self.evidence.judge(clause) or found
         return found
@@ -236,45 +243,6 @@ class Judge:
         is_going_on = bool(clause.opener) and clause.tokens[0].text.endswith("ing")
         is_terse = clause.tense == "none" and when is None and not is_going_on
         return replace(found, truth=OPEN) if self.setting.is_plan or is_today or is_terse else found
-
-    def _heeded(self, clause: Clause, found: Finding, known: set[str]) -> Finding:
-        """`known` words were read by the judge itself."""
-        unread = [each for each in clause.unread if each not in known]
-        strange = [e.text for e in clause.tokens if e.has("unknown") and e.text not in known]
-        if unread:
-            return unsettled(f"It is not clear what “{unread[0]}” means here.")
-        is_unsure = clause.is_unsure and (bool(strange) or not clause.has("unknown"))
-        is_unsure |= self.setting.is_unsettled and not (
-            clause.has("personal") and clause.has_own_subject
-        )
-        if (found.truth is FALSE and is_unsure) or (
-            found.truth is TRUE and clause.is_partial and (strange or not clause.has("unknown"))
-        ):
-            return replace(found, truth=OPEN, note="It may mean something else.")
-        return found
-
-
-def _on_its_weekday(clause: Clause, found: Finding) -> Finding:
-    if clause.weekday is None or found.truth is not TRUE:
-        return found
-    if found.day is None or clause.is_negated:
-        return replace(found, truth=OPEN)
-    truth = Truth.of(found.day.weekday() == clause.weekday)
-    return replace(found, truth=truth, facts=(f"{found.day} was a {found.day:%A}",))
-
-
-def _same_day(one: When, other: When, clause: Clause) -> Finding | None:
-    """`18 May was a Monday`"""
-    if one.kind != "day" or other.kind != "day":
-        return None
-    bare = [
-        each
-        for each in clause.tokens
-        if each.when and each.text.endswith("day") and not each.text.startswith(("to", "yes"))
-    ]
-    day = (other if bare and bare[0].when is one else one).span.first
-    agree = f"{day:%A}".lower() == bare[0].text if len(bare) == 1 else not both(one, other).fault
-    return Finding(Truth.of(agree).unless(clause.is_negated), (f"{day} is a {day:%A}",))
 
 
 def _is_a_statement(clause: Clause) -> bool:

@@ -153,7 +153,7 @@ def _meant(record: Record, clause: Clause, ids: list[str]) -> tuple[list[Decisio
         return [each for each in every if each.id in ids], True
     own = [each for each in every if each.proposal.date >= record.today - _RECENT]
     whens, is_named = whens_of(clause), False
-    if whens:
+    if whens and not _is_waiting_now(record, clause, whens):
         days = days_of(whens[0], record.today)
         is_when_decided = whens[0].kind != "day" or whens[0].span.last <= record.today
         decided = (e for e in every if is_when_decided and e.history[-1].at.date() in days)
@@ -173,6 +173,18 @@ def _meant(record: Record, clause: Clause, ids: list[str]) -> tuple[list[Decisio
     if subject and subject.keys != ("sport:",) and clause.has_own_subject:
         return [each for each in own if _has_subject(each, clause)], True
     return own, is_named
+
+
+def _is_waiting_now(record: Record, clause: Clause, whens: list[When]) -> bool:
+    """In `nothing is waiting this morning`, the time is not that of a session."""
+    is_today = all(each.kind == "day" and each.span.first == record.today for each in whens)
+    is_of_the_day = any(
+        b.when and (a.has("for", "of") or b.text.endswith("'s")) for a, b in pairwise(clause.tokens)
+    )
+    is_of_the_day |= clause.tokens[0].when is not None and clause.tokens[0].text.endswith("'s")
+    is_waiting = [each for each in STATES if clause.has(each)] == ["proposed"]
+    is_waiting &= not any(each.text.startswith(("proposed", "sugg")) for each in clause.tokens)
+    return is_today and is_waiting and not is_of_the_day and not clause.has("subject")
 
 
 def _workouts(decision: Decision) -> list[str]:

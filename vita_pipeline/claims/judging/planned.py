@@ -1,5 +1,6 @@
 """Judge what is said to be planned against the sessions that stand or are proposed."""
 
+from datetime import date
 from itertools import pairwise
 
 from adapter.protocol import Effort, Lift, Repeat
@@ -29,6 +30,8 @@ def judge_planned(record: Record, clause: Clause) -> Finding:
         is_ahead = when.kind == "day" and when.ahead and clause.tense != "past"
         days = {when.ahead.first} if is_ahead and when.ahead else days_of(when, record.today)
         own = [each for each in every if each.date in days]
+        if when.kind == "day" and clause.tense == "past" and clause.main.amounts:
+            own = _followed(record, clause, when.span.first) or own
     named = names_in(clause, plans.workout_names(record))
     subject = clause.main.subject
     key = subject.keys[0] if subject else "sport:"
@@ -74,6 +77,13 @@ def judge_planned(record: Record, clause: Clause) -> Finding:
         subject="plan",
         rows=[{"planned": e} for e in found.facts],
     )
+
+
+def _followed(record: Record, clause: Clause, day: date) -> list[Planned]:
+    """`where the plan had` is of the session that was done, even if that was a day early."""
+    if clause.has_own_subject:
+        return []
+    return [e.match.planned for e in plans.done_on(record, day) if e.match.planned]
 
 
 def _titles(sessions: list[Planned]) -> tuple[str, ...]:

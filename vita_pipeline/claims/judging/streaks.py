@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
+from vita_pipeline.claims.judging.comparing import is_said
 from vita_pipeline.claims.judging.conditions import holds_of, with_values
 from vita_pipeline.claims.judging.fitting import fits_number
 from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth, unsettled
-from vita_pipeline.claims.judging.values import Case
-from vita_pipeline.claims.language.quantities import Quantity
+from vita_pipeline.claims.judging.values import Case, value_of
+from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
 from vita_pipeline.claims.language.times import DAY, Span
 from vita_pipeline.claims.record.series import Point
 
@@ -18,6 +19,11 @@ _LONGEST_STREAK = 400
 
 def judge_streak(case: Case, count: Quantity) -> Finding:
     clause, series = case.clause, case.series
+    is_exact = not any(
+        each.hedge in BOUNDS for each in (*clause.main.amounts, *clause.other.amounts)
+    )
+    if clause.is_change and clause.main.amounts and is_exact and not clause.main.when:
+        return _with_its_ends(case, count)
     when = clause.main.when or clause.during
     spans = case.spans(when) if when else []
     if not series.points or (when and not spans):
@@ -59,6 +65,21 @@ def judge_streak(case: Case, count: Quantity) -> Finding:
     ):
         truth = OPEN
     return with_values(case, points[-int(count.value) - 1 :], truth, "")
+
+
+def _with_its_ends(case: Case, count: Quantity) -> Finding:
+    """`has fallen six days in a row, from 58 to 43`"""
+    clause = case.clause
+    bare = replace(
+        clause, main=replace(clause.main, amounts=[]), other=replace(clause.other, amounts=[])
+    )
+    found = judge_streak(replace(case, clause=bare), count)
+    points = case.series.points[-int(count.value) - 1 :]
+    if found.truth is not TRUE or not points:
+        return found
+    end = is_said(case, clause.main.amounts, value_of(points[-1]))
+    start = is_said(case, clause.other.amounts, value_of(points[0]))
+    return replace(found, truth=min(end, start))
 
 
 def _runs(case: Case, points: Sequence[Point], is_by_day: bool) -> Iterator[tuple[date, int, bool]]:

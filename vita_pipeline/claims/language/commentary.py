@@ -23,7 +23,7 @@ _CLINICAL = re.compile(r".*(?:itis|a?emi[ac]|osis|oma|pathy|penia|ism|tion|stati
 
 def mark_commentary(clauses: Sequence[Clause]) -> None:
     """Only beside a figure, and before any clause has borrowed a subject."""
-    if not any(each.amounts or (each.has_own_subject and each.asserts) for each in clauses):
+    if not any(e.amounts or (e.has_own_subject and (e.asserts or e.has(*STATES))) for e in clauses):
         return
     for clause in filter(_is_commentary, clauses):
         clause.is_commentary = True

@@ -53,6 +53,8 @@ def _turns_the_claim(at: Place, clause: Clause) -> bool:
         return at[1].has(*EXTREMES) and at[-1].has("personal", "filler")  # `your two longest`
     if token.has("not") and at[-1].text in ("i", "you", "we") and at[1].has("opinion", "unknown"):
         return bool(clause.amounts)  # `I don't love an HRV of 43` denies the loving
+    if token.text == "without" and any(each.quantity for each in at.behind()):
+        return not clause.count  # `ran 8 km without stopping` denies the stopping
     if token.text == "never" and any(each.quantity for each in at.behind()):
         return not clause.extreme  # the figure is not what is denied
     if token.has("first") and at[-1].text == "the" and at[1].text in ("being", "is"):

@@ -225,6 +225,11 @@ class _Parser(WordParser):
         if at[1].has("up", "down") and at[1].has("past") and at[-1].has("present"):
             return True  # `that is 5 kg added`
         if after.has(*CHANGES) and not after.has("past", "third", "goes") and not before.has("of"):
+            is_opening = all(each.has("filler", "still", "now") for each in at.behind())
+            if is_opening and after.has("up", "down"):  # `, 3 kg down since May`
+                is_sized = at[2].quantity is not None or at[2].has("by")
+                self.clause.is_unsure |= at[2].has("from") and at[3].quantity is not None
+                return not is_sized and not (at[2].has("from") and at[3].quantity)
             return not after.has("up", "down") or at[-1].has("article", "present", "past")
         if _follows_a_named_change(at) and not self.clause.other.amounts:
             return True

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count, takewhile
 from typing import Literal
 
-from vita_pipeline.claims.language.echoes import echo
+from vita_pipeline.claims.language.echoes import echo, with_another_subject
 from vita_pipeline.claims.language.joining import ANCHORS, CHANGES
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.tokens import NOTHING, Token, tagged
@@ -119,6 +119,13 @@ def _gathered(segments: list[Segment]) -> list[Segment]:
             before.tokens += [_BREAK] * segment.first.has("when") + segment.tokens
         elif before and (echoed := echo(before.tokens, segment.opener, segment.tokens)):
             done.append(Segment(segment.opener, echoed))
+        elif (
+            before
+            and (after is None or after.opener.has("reason", "stop", "dash"))
+            and (shared := with_another_subject(before.tokens, segment.opener, segment.tokens))
+        ):
+            before.tokens += [each for each in segment.tokens if each.when]
+            done.append(Segment(segment.opener, shared))
         elif before and _is_another_time(before, segment):
             shared = [each for each in before.tokens if not each.has("when", "amount", "streak")]
             if not any(e.quantity and e.quantity.unit == "times" for e in before.tokens):

@@ -11,6 +11,8 @@ from vita_pipeline.claims.language.subjects import implied_subject
 from vita_pipeline.claims.language.tokens import Named, Token, tagged
 
 _MOST_UNKNOWN = 2
+_AIMED_AT = ("daily:sleep_s", "daily:steps")
+_LEAST_FULL_NIGHT_H = 7
 _PLACES = ("above", "below", "within", "outside", "in", "amount")
 
 
@@ -32,6 +34,7 @@ def settle(clause: Clause) -> Clause:
     is_daily = clause.main.subject is not None and clause.main.subject.family == "daily"
     if is_daily and clause.count and any(not (e.hedge or e.high) for e in clause.main.amounts):
         clause.is_unsure = True  # `8 hours on three nights` may be at least that
+    _deny_of_each_day(clause)
     _widen_a_denial(clause)
     _give_a_way(clause)
     _share_the_unit(clause)
@@ -76,6 +79,22 @@ def _share_the_unit(clause: Clause) -> None:
     main, other = clause.main.amounts, clause.other.amounts
     if len(main) == len(other) == 1 and main[0].dimension in ("mass", "length"):
         other[0] = replace(other[0], unit=other[0].unit or main[0].unit)
+
+
+def _deny_of_each_day(clause: Clause) -> None:
+    """`No eight-hour night this month` is that none reached it. Any total differs from it."""
+    main, when, subject = clause.main, clause.main.when or clause.during, clause.main.subject
+    is_stretch = when is not None and when.kind not in ("day", "around")
+    is_exact = any(each.hedge not in BOUNDS and not each.high for each in main.amounts)
+    if not (subject and clause.is_negated and is_stretch and is_exact) or main.statistic:
+        return
+    amount = main.amounts[0]
+    is_full = amount.unit == "steps" or (amount.unit == "h" and amount.value >= _LEAST_FULL_NIGHT_H)
+    is_of_one = len(main.amounts) == 1 and any("-" in e.text for e in clause.tokens if e.quantity)
+    if subject.keys[0] in _AIMED_AT and is_full and is_of_one and not clause.relation:
+        main.amounts = [replace(amount, hedge="at_least")]
+    elif subject.family == "daily" or any(e.text in ("none", "no", "any") for e in clause.tokens):
+        clause.is_partial = True
 
 
 def _widen_a_denial(clause: Clause) -> None:

@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from vita_pipeline.claims.language import dates, windows
+from vita_pipeline.claims.language import dates, months, windows
 from vita_pipeline.claims.language.times import When
 
-_READERS = [*dates.READERS, *windows.READERS]
+_READERS = [*dates.READERS, *months.READERS, *windows.READERS]
 
 
 def read_time(text: str, start: int, today: date) -> tuple[When, int] | None:

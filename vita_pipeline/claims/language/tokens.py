@@ -22,7 +22,7 @@ _NOT_PROSE = re.compile(r"`[^`]*`|https?://\S+|\[unchecked\]|\[\^?r?\d+\]|</?[a-
 _PLAIN = str.maketrans({"’": "'", "−": "-", "‑": "-", "‐": "-", "\\": None, "*": None, "⁄": "/"})
 _IN_RANGE = re.compile(
     r"of the time (?:in|between|within) 70(?:[–-]| to | and )180(?: mg/dl)?"
-    r"|(?:in|within) (?:the |target )*range (?:for )?((?:[a-z]+ )?[\d.]+ ?%) of the time"
+    r"|(?:in|within) (?:the |target )*range (?:for )?((?:[a-z]+ ){0,2}[\d.]+ ?%) of the time"
 )
 _TIME_OF_DAY = re.compile(r"\d\d?(?::\d\d)? ?[ap]\.?m\b\.?")
 _SIGNS = {

@@ -196,8 +196,11 @@ class WordParser:
             in ("up", "down")
         ):
             # `is up on yesterday` compares, and `was up on Monday` dates.
-            clause.is_unsure |= clause.tense != "present" and clause.main.when is None
-            self.side = clause.other if clause.tense == "present" or clause.main.when else self.side
+            is_compared = clause.tense == "present" or clause.main.when is not None
+            is_compared |= after.when is not None and after.when.kind == "before"
+            is_compared |= clause.tense == "none" and at[-2].quantity is not None  # `3 down on`
+            clause.is_unsure |= not is_compared
+            self.side = clause.other if is_compared else self.side
         elif token.has("at") and after.quantity and self.side.anchor:
             is_value = not after.quantity.high
             self.side = clause.main if is_value and not clause.main.amounts else self.side

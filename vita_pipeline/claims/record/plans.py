@@ -1,6 +1,6 @@
 """Decisions, planned sessions and holds."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from adapter.protocol import Lift, Workout
 from vita_pipeline.claims.record.opening import Record
@@ -13,6 +13,7 @@ from vita_pipeline.training.planning.core.holds import Held
 from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.loading import load_situation
 from vita_pipeline.training.planning.programme import Session, Slot, Span, load_programme
+from vita_pipeline.training.sessions.matching import Matched, load_matched
 
 _REACH = timedelta(days=60)
 
@@ -30,6 +31,14 @@ def sessions(record: Record) -> list[Planned]:
         return []
     first, last = record.today - _REACH, record.today + _REACH
     return record.once("planned", lambda: planned_sessions(record.home, first, last, True))
+
+
+def done_on(record: Record, day: date) -> list[Matched]:
+    """The planned sessions that were done on the day, whichever day they were planned for."""
+    if not sessions(record) or day > record.today:
+        return []
+    every = record.once(("matched", day), lambda: load_matched(record.home, day, day))
+    return [e for e in every if e.match.date == day and e.match.planned and e.recordings]
 
 
 def workout_names(record: Record) -> list[str]:

@@ -12,6 +12,8 @@ from vita_pipeline.ingest.manifest import category_of
 from vita_pipeline.ingest.survey import reader_version, survey
 from vita_pipeline.ingest.sync import sync_extractions
 from vita_pipeline.lineage.pending import EXTRACTIONS, SOURCES
+from vita_pipeline.review.intake import file_uploads
+from vita_pipeline.review.waiting import take_in
 
 
 class ReadingConfig(dg.Config):
@@ -21,6 +23,7 @@ class ReadingConfig(dg.Config):
 @dg.asset(name=SOURCES, group_name="documents", kinds={"file"}, code_version=code_version("ingest"))
 def sources(home: dg.ResourceParam[Home]) -> Iterator[dg.MaterializeResult[None]]:
     """The original reports under `memory/sources/`, known by the hash of their content."""
+    left = take_in(home)
     found = survey(home)
     yield dg.MaterializeResult(
         data_version=dg.DataVersion(fingerprint(found.sources)),
@@ -28,6 +31,7 @@ def sources(home: dg.ResourceParam[Home]) -> Iterator[dg.MaterializeResult[None]
             "files": len(found.sources),
             "new_or_changed": len(found.tasks),
             "removed": len(found.removed),
+            "uploads_not_taken_in": len(left),
             "by_category": dict(Counter(category_of(each.source) for each in found.sources)),
         },
     )
@@ -57,12 +61,16 @@ def extractions(
     synced = sync_extractions(
         home, wait_for_copies=config.wait_for_copies, on_progress=progress.files_done
     )
+    read = synced.read
+    if file_uploads(home):
+        synced = sync_extractions(home, wait_for_copies=config.wait_for_copies)
+        read += synced.read
     originals, failed = synced.manifest.originals(), len(synced.manifest.failures)
     yield dg.MaterializeResult(
         data_version=dg.DataVersion(fingerprint([entry.extracted_sha256 for entry in originals])),
         metadata={
             "dagster/row_count": len(originals),
-            "read_in_this_run": synced.read,
+            "read_in_this_run": read,
             "remaining": synced.remaining,
             "duplicates": len(synced.manifest.entries) - len(originals),
             "unreadable": failed,

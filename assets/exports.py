@@ -13,11 +13,13 @@ from vita_pipeline.imports.importing import import_exports
 from vita_pipeline.imports.listing import distinct
 from vita_pipeline.imports.survey import reader_version, survey_exports
 from vita_pipeline.lineage.pending import EXPORTS, IMPORTS
+from vita_pipeline.review.waiting import take_in
 
 
 @dg.asset(name=EXPORTS, group_name="wearables", kinds={"file"}, code_version=reader_version())
 def exports(home: dg.ResourceParam[Home]) -> Iterator[dg.MaterializeResult[None]]:
     """Exports and synced responses under `data/`, known by the hash of their content."""
+    take_in(home)  # as `sources` does, for either may come first
     found = survey_exports(home)
     yield dg.MaterializeResult(
         metadata={

@@ -9,6 +9,7 @@ from assets.jobs import builder
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.lineage import morning
 from vita_pipeline.lineage.syncing import sync_and_log
+from vita_pipeline.reads.brief_stamp import brief_inputs, mark_brief
 from vita_pipeline.views.jobs import BRIEF, log_job
 
 MORNING = "morning_brief"
@@ -44,7 +45,7 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
             return _NOT_NOW
         if not morning.has_anything(home) or morning.is_brief_current(home):
             return _NOT_NOW
-        inputs = morning.brief_inputs(home)
+        inputs = brief_inputs(home)
         return inputs if building(context)(morning.BRIEF_ASSETS) else _FAILED
 
     @dg.op
@@ -57,7 +58,7 @@ def morning_job(update_job: Callable[[], dg.JobDefinition]) -> dg.JobDefinition:
             send_owed(home)
         else:
             publish(home)
-            morning.mark_brief(home, inputs)
+            mark_brief(home, inputs)
         if is_first and inputs != _NOT_NOW:
             log_job(home, BRIEF, has_failed=inputs == _FAILED)
         if inputs == _FAILED:

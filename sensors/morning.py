@@ -10,6 +10,7 @@ from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.lineage import morning
 from vita_pipeline.lineage.pending import pending_work
+from vita_pipeline.reads.brief_stamp import brief_inputs
 
 # Our choices.
 _FOR_THE_SCHEDULE = timedelta(minutes=2)
@@ -69,4 +70,4 @@ def _due(home: Home) -> tuple[str, float] | None:
         return None
     pending = pending_work(home, wait_for_copies=True)
     is_settled = not (pending.data or pending.training)
-    return (morning.brief_inputs(home), _QUIET_SECONDS) if is_settled else None
+    return (brief_inputs(home), _QUIET_SECONDS) if is_settled else None

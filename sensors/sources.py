@@ -15,7 +15,7 @@ _RUNNING = dg.DefaultSensorStatus.RUNNING
 def new_sources(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> dg.SensorResult:
-    """Watches `memory/sources/`, and waits for a file to finish copying."""
+    """Watches `memory/sources/`, uploads and deferred corrections. It waits for a copy to end."""
     if is_running(context, new_sources.name):
         return dg.SensorResult(skip_reason="An update is running.")
     try:
@@ -23,7 +23,7 @@ def new_sources(
     except VitaError as error:
         return dg.SensorResult(skip_reason=str(error))
     is_exports_turn = pending.exports.has_work or is_running(context, new_exports.name)
-    if not pending.data or (is_exports_turn and not pending.files.has_work):
+    if not pending.data or (is_exports_turn and not (pending.files.has_work or pending.waiting)):
         return idle("A file is still being copied." if pending.files.copying else "Nothing is new.")
     return request(context, pending.assets, pending.fingerprint)
 

@@ -22,6 +22,7 @@ from vita_pipeline.home.files import home_lock
 from vita_pipeline.lineage import morning
 from vita_pipeline.lineage.training import build_training, pending_training
 from vita_pipeline.provider.status import status_file
+from vita_pipeline.reads.brief_stamp import brief_inputs, mark_brief
 from vita_pipeline.runner.instance import open_instance
 
 CONNECTED = '{"version": 1, "providers": {"garmin": {"state": "connected"}}}'
@@ -114,7 +115,7 @@ def test_the_sensor_makes_up_a_missed_brief_and_asks_for_updates(home, is_starte
         *(True, False, True),
     ]
     write(home)
-    morning.mark_brief(home, morning.brief_inputs(home))
+    mark_brief(home, brief_inputs(home))
     assert not is_started(0, "12:00")
     fill(home, nights(0, 0))
     assert [is_started(0, time) for time in ("12:01", "12:05")] == [False, False]

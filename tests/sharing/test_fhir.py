@@ -1,4 +1,5 @@
 import json
+import shutil
 from base64 import b64decode
 from datetime import date
 from decimal import Decimal
@@ -7,8 +8,11 @@ import pytest
 from fhir.resources.R4B.bundle import Bundle
 
 from tests.support.views import record
+from vita_pipeline.home import Home, VitaError
+from vita_pipeline.journal.profile import update_profile
 from vita_pipeline.markers import load_catalogue
 from vita_pipeline.sharing.exporting import export_files
+from vita_pipeline.sharing.fhir import seed
 from vita_pipeline.sharing.fhir.bundle import _dump
 from vita_pipeline.sharing.fhir.codes import ucum_of
 from vita_pipeline.sharing.fhir.observations import is_lab, result_observation
@@ -86,6 +90,31 @@ def test_a_fresh_home_reads_the_same_results(planted, bundle, home, vita, tmp_pa
     others = "SELECT date, marker_id, marker, value, text, unit FROM other_results ORDER BY ALL"
     assert query(home, others) == query(planted, others)
     assert query(home, "FROM review") == []
+
+
+def ids(home):
+    return [each["id"] for each in resources(export_files(home, ["fhir"])[0].content)]
+
+
+def test_ids_are_a_homes_own_and_outlast_its_profile_and_its_place(home, tmp_path):
+    record(home)
+    twin, first = Home(shutil.copytree(home.root, tmp_path / "twin")), ids(home)
+    assert first != ids(twin)
+    update_profile(home, birth_date=date(1971, 2, 13), sex="male")
+    assert ids(Home(shutil.copytree(home.root, tmp_path / "moved"))) == first
+    for content, said in (("{", "is damaged"), ('{"version": 2}', "newer VITA")):
+        (home.meta / "fhir-seed.json").write_text(content)
+        with pytest.raises(VitaError, match=said):
+            ids(home)
+
+
+def test_a_home_that_cannot_be_written_exports_steady_ids_of_its_own(home, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    record(home)
+    monkeypatch.setattr(seed, "named_lock", refuse)
+    assert ids(home) == ids(home) != ids(Home(shutil.copytree(home.root, tmp_path / "twin")))
 
 
 def test_every_lab_marker_comes_back_as_itself(home, drop):

@@ -4,8 +4,7 @@ import re
 
 from vita_pipeline.imports.importing import import_exports
 from vita_pipeline.ingest.sync import sync_extractions
-from vita_pipeline.review.deferred import record_deferred
-from vita_pipeline.review.intake import take_uploads
+from vita_pipeline.review.waiting import take_in
 from vita_pipeline.store.build import build_record
 
 
@@ -28,8 +27,7 @@ class Desk:
         self.update()
 
     def update(self):
-        take_uploads(self.home)
-        record_deferred(self.home)
+        take_in(self.home)
         sync_extractions(self.home)
         import_exports(self.home)
         build_record(self.home)

@@ -6,15 +6,23 @@ from fastapi.testclient import TestClient
 
 from tests.support.asked import NOW, TODAY, copy_of, make_record
 from tests.support.gate import connect
+from tests.support.views import record
 from vita_pipeline.coach.briefs import archive
+from vita_pipeline.corrections.log import append
 from vita_pipeline.home import Home
 from vita_pipeline.journal.goals import add_goal
 from vita_pipeline.ledger.connection import ledger_position
+from vita_pipeline.lineage.morning import is_brief_current
 from vita_pipeline.reads import serving
+from vita_pipeline.reads.brief_stamp import brief_inputs, mark_brief
 from vita_pipeline.reads.catalogue import ENTRIES
 from vita_pipeline.reads.entries import providers
+from vita_pipeline.review import actions
+from vita_pipeline.review.items import find_result
+from vita_pipeline.review.typed import Typed
 from vita_pipeline.runner.briefing import todays_brief
 from vita_pipeline.web.app import create_app
+from vita_pipeline.web.safety.access import make_api_token
 from vita_pipeline.web.site import Site
 
 FRESHNESS = {"state", "built_at", "data_as_of", "reasons", "checked_at"}
@@ -57,7 +65,10 @@ def api_of():
     with ExitStack() as stack:
 
         def opened(home, **options):
-            client = TestClient(create_app(Site(home, **options)), base_url="http://localhost")
+            client = TestClient(
+                create_app(Site(home, **{"is_tended": True, **options})),
+                base_url="http://localhost",
+            )
             return Api(stack.enter_context(client), home)
 
         yield opened
@@ -66,7 +77,9 @@ def api_of():
 @pytest.fixture
 def api(_record, api_of, tmp_path, monkeypatch):
     monkeypatch.setenv("VITA_NOW", NOW)
-    return api_of(copy_of(_record, tmp_path))
+    home = copy_of(_record, tmp_path)
+    mark_brief(home, brief_inputs(home))
+    return api_of(home)
 
 
 @pytest.fixture
@@ -123,6 +136,41 @@ def test_todays_brief_is_stale_if_it_rests_on_old_data(api, go_to):
         True,
         "2026-05-18",
     )
+
+
+def test_a_brief_is_stale_from_a_correction_until_it_has_retracted_the_number(api):
+    def said():
+        answers = api("brief"), api("reads/brief?date=today")
+        (both,) = {(each["state"], *each["reasons"]) for each in answers}
+        return " ".join(both)
+
+    item = find_result(api.home, "LDL", None)
+    append(api.home, [actions.correct(api.home, item, Typed("108", None, None, None, None, False))])
+    assert said().startswith("STALE the home has changed since the record was built")
+    record(api.home)
+    assert said().startswith("STALE the record has changed since it was written")
+    todays_brief(api.home)
+    assert said() == "ok" and "108" in api("brief")["updates"][-1]["text"]
+
+
+def test_a_step_in_the_ledger_alone_leaves_the_brief_fresh(api, vita):
+    proposed = api("board")["decisions"][-1]["id"]
+    assert vita("reject", proposed, "--home", api.home.root).code == 0
+    assert not is_brief_current(api.home) and api("brief")["state"] == "ok"
+
+
+def test_without_sensors_the_owners_request_starts_the_brief(api, api_of, go_to):
+    def started(headers=None, **options):
+        asker, names = api_of(api.home, **options), []
+        asker.client.app.state.site.chores.start = names.append
+        assert [asker("brief", headers=headers)["state"] for _ in range(2)] == ["STALE"] * 2
+        return names
+
+    go_to("2026-05-19")
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    assert started(is_tended=False) == ["brief"]
+    assert started() == started(is_tended=False, is_guest=True) == []
+    assert started(link, is_tended=False) == []
 
 
 def test_a_brief_with_a_damaged_update_is_not_fresh(api):
@@ -239,14 +287,16 @@ def test_a_view_that_is_a_link_is_not_followed(api):
     assert "is a link" in api("views/current-status", 503)["error"]
 
 
-def test_guests_and_other_sites_links_reach_no_provider(api, api_of, monkeypatch):
+def test_guests_tokens_and_other_sites_links_reach_no_provider(api, api_of, monkeypatch):
     connect(api.home)
     assert api("reads/simulator_sleep")["state"] == "UNKNOWN"
     assert "simulator_sleep" in str(api("reads")["reads"])
     monkeypatch.setattr(providers, "open_adapter", lambda _: pytest.fail("it was started"))
     shutil.rmtree(api.home.cache / "reads")
     link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
-    for asker, headers in ((api_of(api.home, is_guest=True), {}), (api, link)):
+    token = {"Authorization": f"bEaReR {make_api_token(api.home)}"}
+    askers = [(api_of(api.home, is_guest=True), {}), (api_of(api.home, is_open=True), token)]
+    for asker, headers in (*askers, (api, link)):
         for name in ("simulator_sleep", "Simulator-Sleep", "%20simulator sleep"):
             asker(f"reads/{name}", 403, headers=headers)
         for path in ("reads", "reads?search=simulator sleep"):

@@ -58,8 +58,8 @@ def test_an_upload_is_read_and_filed_by_the_real_update(home, visit):
     assert values(home) == {"glucose": 92}
     assert (home.sources / "imaging" / "head.txt").read_bytes() == study
     said = client.read("/documents")
-    assert "1 in trends, 0 kept unmapped, 0 to review" in said
-    assert "An imaging report, 0 to review" in said
+    assert "1 in trends." in said
+    assert "An imaging report." in said
     assert [path.name for path in kept_files(home) if path.stat().st_size] == ["receipt.json"]
 
 
@@ -76,7 +76,7 @@ def test_each_file_gets_its_own_outcome_and_nothing_is_overwritten(home, desk):
         ]
     )
     said = desk.read("/documents")
-    assert "1 in trends, 1 kept unmapped, 1 to review" in said
+    assert "1 in trends, 1 kept with no trend, 1 to review" in said
     assert "again.pdf It is in the home already, as Annual.pdf" in said
     assert "cut.pdf The PDF is truncated" in said
     assert "all.zip: x/nothing.pdf The file is empty" in said
@@ -154,18 +154,13 @@ def test_an_upload_may_be_larger_than_a_form(home, desk):
     assert [path.stat().st_size for path in kept_files(home)] == [17 * 2**20]
 
 
-def test_an_upload_that_kills_the_update_is_given_up(home, desk, monkeypatch):
+def test_an_upload_that_is_set_aside_names_its_folder(home, desk, monkeypatch):
     desk.send(desk.client, {"a.pdf": glucose_report()})
-
-    def killed(*_, **__):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(intake, "add_documents", killed)
-    for _ in range(2):
-        with pytest.raises(KeyboardInterrupt):
-            intake.take_uploads(home)
-    assert intake.take_uploads(home) == set()
-    assert "a.pdf Taking this upload in was cut short twice" in desk.read("/documents")
+    monkeypatch.setattr(intake, "add_documents", lambda *_, **__: 1 / 0)
+    intake.take_uploads(home)
+    monkeypatch.setattr(uploads, "_SHOWN_SECONDS", -1)
+    uploads.clear_receipts(home, only_old=True)
+    assert "The files are kept in inbox/set-aside/" in desk.read("/documents")
 
 
 @pytest.mark.parametrize("way", ["uploaded", "zipped", "copied"])

@@ -93,10 +93,8 @@ def add(
 
 def update_trends(context: typer.Context) -> None:
     """Process whatever is new in the home."""
-    from vita_pipeline.review.intake import take_uploads
-
     options: Options = context.obj
-    report = run_update(options.home, unfiled=take_uploads(options.home))
+    report = run_update(options.home)
     report.failed = [replace(r, is_new=True) if r.is_unsettled else r for r in report.failed]
     finish(report, options)
 
@@ -135,11 +133,9 @@ def run_update(
     forced: Collection[str] = (),
     only: Collection[str] | None = None,
 ) -> "Report":
-    from vita_pipeline.review.deferred import record_deferred
     from vita_pipeline.runner import update
 
     try:
-        record_deferred(home)
         with progress() as show:
             return update(home, on_progress=show, unfiled=unfiled, forced=forced, only=only)
     except KeyboardInterrupt:

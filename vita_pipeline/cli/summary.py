@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from vita_pipeline.cli.output import note, print_json, say
-from vita_pipeline.review.wording import counted, describe_results, describe_rows
+from vita_pipeline.measures.wording import counted
+from vita_pipeline.review.wording import describe_results, describe_rows
 from vita_pipeline.runner.report import ExportReport, FileReport, Refusal, Report
 
 _REASONS_SHOWN = 3

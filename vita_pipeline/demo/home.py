@@ -28,6 +28,7 @@ from vita_pipeline.home.settings import load_settings
 from vita_pipeline.home.starter import init_home
 from vita_pipeline.journal.training_log.index import index_file
 from vita_pipeline.provider.connecting import connect_simulator
+from vita_pipeline.review.uploads import is_bookkeeping
 
 _MARK = "demo.json"  # in `memory/_meta/`: the hashes of the files that the demo wrote
 _MADE_BY_VITA = (
@@ -106,7 +107,11 @@ def _earlier_files(home: Home) -> dict[Path, str]:
     harmless += _FOLLOW_THE_NOTES if written else ()
     earlier = dict.fromkeys(left_by_the_loop(home) | left_by_the_coach(home), "") if written else {}
     for path in visible_files(home.root):
-        if path in earlier or home.relative(path).startswith(harmless):
+        if (
+            path in earlier
+            or home.relative(path).startswith(harmless)
+            or is_bookkeeping(home, path)
+        ):
             continue
         digest = (sha256_of(path) or "") if written else ""
         if not written or not (digest in written or _is_simulated(home, path)):

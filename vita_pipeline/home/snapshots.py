@@ -25,6 +25,7 @@ _IGNORED = """\
 /.vita/
 /data/
 /exports/
+/inbox/
 /ledger.sqlite*
 /memory/_meta/*.jsonl
 /memory/_meta/nights.json

@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection
 from datetime import datetime, time, timedelta
 
 from vita_pipeline.coach.briefs.archive import edition_files
-from vita_pipeline.home import Home, VitaError, clock
+from vita_pipeline.home import Home, clock
 from vita_pipeline.home.files import home_lock_within
-from vita_pipeline.home.fingerprints import fingerprint, is_built, mark_built
 from vita_pipeline.home.settings import load_settings
-from vita_pipeline.ledger.connection import ledger_position
 from vita_pipeline.lineage.pending import EXTRACTIONS, FEW_FILES, SOURCES, pending_work, view_asset
 from vita_pipeline.lineage.training import is_training
 from vita_pipeline.provider.status import NEVER_SYNCED, load_status
+from vita_pipeline.reads.brief_stamp import has_seen_everything
+from vita_pipeline.review.waiting import take_in
 from vita_pipeline.store.generations import current_generation
 
 EVIDENCE, DRAFT, VERIFIED = BRIEF_ASSETS = "brief_evidence", "brief_draft", "verified_brief"
@@ -23,7 +23,6 @@ LOCK_SECONDS = 20.0
 SYNC_SECONDS = 60.0  # for one that is running, as the hourly one may be
 _SLEEP_IS_A_HABIT = timedelta(days=3)
 _WAITS_UNTIL = time(23)  # at the latest, so that a late brief still has its day
-_STAMP = "brief"
 
 
 def has_anything(home: Home) -> bool:
@@ -67,13 +66,16 @@ def is_waiting_for_sleep(home: Home) -> bool:
 def catch_up(home: Home, build: Build, *, with_documents: bool) -> None:
     """Build what a brief rests on, without waiting for a backfill."""
     pending = pending_work(home)  # it waits for no copy, as a sync has only just written
-    reads_documents = with_documents and len(pending.files.tasks) <= FEW_FILES
-    left = () if reads_documents else (SOURCES, EXTRACTIONS)
     if not pending.assets:
         return
     with home_lock_within(home, LOCK_SECONDS) as is_locked:
         if not is_locked:
             return
+        if pending.waiting:  # now, as an upload may prove to be a backfill
+            take_in(home)
+            pending = pending_work(home)
+        reads_documents = with_documents and len(pending.files.tasks) <= FEW_FILES
+        left = () if reads_documents else (SOURCES, EXTRACTIONS)
         for _ in range(2):  # a file is known only once it is read, and may dirty more views
             assets = [*pending.data, *pending.training, *map(view_asset, pending.views)]
             build([name for name in assets if name not in left])
@@ -82,26 +84,5 @@ def catch_up(home: Home, build: Build, *, with_documents: bool) -> None:
                 break
 
 
-def brief_inputs(home: Home) -> str:
-    """Changes whenever an update may be due."""
-    settings, generation = load_settings(home), current_generation(home)
-    try:
-        ledger: object = ledger_position(home)
-    except VitaError as error:
-        ledger = error
-    files = [home.training_log, *sorted(home.training.rglob("*.toml"))]
-    return fingerprint(
-        settings.today(),
-        generation and (generation.documents, generation.exports),
-        ledger,
-        [(each.provider, each.state) for each in load_status(home)],
-        [path.read_bytes() for path in files if path.is_file()],
-    )
-
-
 def is_brief_current(home: Home) -> bool:
-    return has_brief(home) and is_built(home, _STAMP, brief_inputs(home))
-
-
-def mark_brief(home: Home, inputs: str) -> None:
-    mark_built(home, _STAMP, inputs)
+    return has_brief(home) and has_seen_everything(home)

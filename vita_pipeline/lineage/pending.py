@@ -9,6 +9,7 @@ from vita_pipeline.home.settings import load_settings
 from vita_pipeline.imports import survey as exports
 from vita_pipeline.ingest.survey import Survey, survey
 from vita_pipeline.lineage.training import PROPOSALS, pending_training
+from vita_pipeline.review.waiting import what_waits
 from vita_pipeline.store.build import are_documents_current, is_record_current
 from vita_pipeline.trends.files import TRENDS, is_trend_current
 from vita_pipeline.views.freshness import check_views, triggers_of
@@ -49,6 +50,7 @@ class Pending:
     view_inputs: str = ""  # changes whenever theirs do
     view_error: str | None = None  # why no view can be built
     training: dict[str, str] = field(default_factory=dict)  # assets, with their inputs
+    waiting: list[str] = field(default_factory=list)  # for `sources` or `exports` to take in
 
     @property
     def tasks(self) -> int:
@@ -66,22 +68,25 @@ class Pending:
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint(self.assets, self.files.fingerprint, self.exports.fingerprint)
+        return fingerprint(
+            self.assets, self.files.fingerprint, self.exports.fingerprint, self.waiting
+        )
 
 
 def pending_work(
     home: Home, *, wait_for_copies: bool = False, forced: Collection[str] = ()
 ) -> Pending:
     """`forced` are views to build though they are up to date."""
+    waiting = what_waits(home)  # first, as it moves to where the surveys look
     files = survey(home, wait_for_copies=wait_for_copies)
     arrived = exports.survey_exports(home, wait_for_copies=wait_for_copies)
     arrived.hashes.save()
-    is_current = not files.has_work and are_documents_current(home, files.manifest)
+    is_current = not (waiting or files.has_work) and are_documents_current(home, files.manifest)
     trends = [name for name in TRENDS if not is_current or not is_trend_current(home, name)]
-    has_work = files.has_work or arrived.has_work
+    has_work = waiting or files.has_work or arrived.has_work
     data = [
-        *([SOURCES, EXTRACTIONS] if files.has_work else []),
-        *([EXPORTS, IMPORTS] if arrived.has_work else []),
+        *([SOURCES, EXTRACTIONS] if waiting or files.has_work else []),
+        *([EXPORTS, IMPORTS] if waiting or arrived.has_work else []),
         *([RECORD] if has_work or not is_record_current(home, files.manifest) else []),
         *map(trend_asset, trends),
     ]
@@ -89,7 +94,9 @@ def pending_work(
     try:
         registry = load_registry(home)
     except VitaError as error:
-        return Pending(files, arrived, data, view_error=str(error), training=training)
+        return Pending(
+            files, arrived, data, view_error=str(error), training=training, waiting=waiting
+        )
 
     checked, views = check_views(home, registry), list[str]()
     is_model_on = load_settings(home).model.enabled
@@ -100,4 +107,4 @@ def pending_work(
         if name in forced or may_change or triggers_of(checked[name], is_model_on=is_model_on):
             views.append(name)
     inputs = fingerprint([(checked[name].inputs, checked[name].built_at) for name in views])
-    return Pending(files, arrived, data, views, inputs, training=training)
+    return Pending(files, arrived, data, views, inputs, training=training, waiting=waiting)

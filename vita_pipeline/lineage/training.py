@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.errors import explain
 from vita_pipeline.home.files import home_lock
 from vita_pipeline.home.fingerprints import code_version, fingerprint, is_built, mark_built
 from vita_pipeline.home.settings import load_settings
@@ -14,7 +15,7 @@ from vita_pipeline.training.gate.calendar import planned_sessions
 from vita_pipeline.training.planning.programme import programme_file
 from vita_pipeline.training.planning.week import plan_inputs
 from vita_pipeline.training.sessions.capture import load_notes
-from vita_pipeline.training.sessions.drafting import draft, explain
+from vita_pipeline.training.sessions.drafting import draft
 from vita_pipeline.training.sessions.recordings import last_syncs
 
 MATCHES, CARDS, PROPOSALS = "session_matches", "verdict_cards", "proposals"

@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Any
@@ -16,6 +15,7 @@ from vita_pipeline.reads import freshness
 from vita_pipeline.reads.model import Result
 from vita_pipeline.reads.reader import Reader
 from vita_pipeline.reads.serving import open_reader, refuse_linked_files
+from vita_pipeline.runner.launching import vita_command
 
 PATIENCE_SECONDS = 45.0  # clients give up after a minute
 _OF_A_REPORT = ("document_type", "document_date", "in_trends", "to_review", "duplicate_of")
@@ -26,8 +26,8 @@ class Update:
     def __init__(self, home: Home) -> None:
         self._output = TemporaryFile()  # noqa: SIM115 (closed with the report)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "vita_pipeline", "update-trends", "--json"],
-            env={**os.environ, **NO_POLICY, "VITA_HOME": str(home.root)},
+            vita_command(home, "update-trends", "--json"),
+            env={**os.environ, **NO_POLICY},
             stdin=subprocess.DEVNULL,
             stdout=self._output,
             stderr=subprocess.DEVNULL,

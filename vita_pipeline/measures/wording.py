@@ -29,7 +29,8 @@ def dated(day: date, today: date) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{number:,g} {noun}{'s' * (number != 1)}"
+    figure = f"{number:,.0f}" if abs(number) >= 100_000 else f"{number:,g}"  # never an exponent
+    return f"{figure} {noun}{'s' * (number != 1)}"
 
 
 def duration(seconds: float) -> str:

@@ -12,7 +12,9 @@ from vita_pipeline.ingest.survey import survey
 from vita_pipeline.ledger.connection import ledger_position
 from vita_pipeline.measures.wording import counted
 from vita_pipeline.reads import resting
+from vita_pipeline.reads.brief_stamp import has_seen_the_record
 from vita_pipeline.reads.context import Context
+from vita_pipeline.review.waiting import what_waits
 from vita_pipeline.store.build import is_record_current
 from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.planning.week import is_plan_due
@@ -23,6 +25,7 @@ from vita_pipeline.views.stamps import SourceAge
 
 _NO_DATA = "it has no data"
 _BEHIND = "the home has changed since the record was built; `vita update-trends` catches up"
+_BRIEF_BEHIND = "the record has changed since it was written; `vita brief` brings it up to date"
 _PLAN_BEHIND = "the day, the record or a decision has changed since `vita plan` last ran"
 _GOALS_BEHIND = "the goals or their data have changed since `vita update-trends` last ran"
 _NOT_KNOWN = "VITA cannot tell how old these rows are; select their dates to see"
@@ -69,9 +72,11 @@ def of_record(context: Context) -> Freshness:
 
 
 def of_brief(context: Context, day: date, written_at: datetime | None) -> Freshness:
-    """It is never rewritten, so it speaks of its own day alone."""
-    age = (context.today - day).days
-    old = [f"it is the brief of {day}, {counted(age, 'day')} ago"] * (age != 0)
+    """It is never rewritten, so it speaks of its own day, and of the record as it last saw it."""
+    if age := (context.today - day).days:
+        old = [f"it is the brief of {day}, {counted(age, 'day')} ago"]
+    else:
+        old = _lag(context.home) + [_BRIEF_BEHIND] * (not has_seen_the_record(context.home))
     found = _judged(context, resting.of_the_day(context, day), written_at, old)
     return Freshness("STALE", written_at, found.data_as_of, found.reasons) if old else found
 
@@ -87,6 +92,8 @@ def of_read(context: Context, read: Read) -> Freshness:
 
 
 def is_record_behind(home: Home) -> bool:
+    if what_waits(home):
+        return True
     files, exports = survey(home), survey_exports(home)
     if current_generation(home) is None:
         return bool(files.tasks or exports.tasks)

@@ -41,6 +41,15 @@ def record_deferred(home: Home) -> None:
             _file(home).unlink(missing_ok=True)
 
 
+def deferred_version(home: Home) -> str | None:
+    """None if no correction waits."""
+    try:
+        status = _file(home).stat()
+    except FileNotFoundError:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
 def with_deferred(home: Home) -> Corrections:
     """The log as it will be."""
     waiting = _waiting(home)  # first, as they move to the log

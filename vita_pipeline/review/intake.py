@@ -2,45 +2,109 @@
 
 import hashlib
 import re
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from vita_pipeline.home import Home
+from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.errors import explain
 from vita_pipeline.home.files import home_lock, printable, write_atomically
 from vita_pipeline.home.hashes import sha256_of, visible_files
 from vita_pipeline.imports.adding import ExportAdder
 from vita_pipeline.imports.answers import Given
 from vita_pipeline.ingest.adding import add_documents, free_path, unnumbered
+from vita_pipeline.ingest.filing import file_by_kind
+from vita_pipeline.ingest.manifest import Manifest, load_manifest
 from vita_pipeline.review import uploads
 from vita_pipeline.review.uploads import Taken
 
-_MOST_TRIES = 2
-_CRASHED = "taking this upload in was cut short twice. Add its files one by one."
+_MOST_CRASHES = 2
+_CRASHED = "taking this upload in crashed VITA twice."
 
 
-def take_uploads(home: Home) -> set[str]:
-    """The reports that were copied, which are yet to be filed by their kind."""
+def take_uploads(home: Home) -> list[str]:
+    """Gives the reason for each that was not taken in. Its files are kept."""
     if not uploads.waiting_uploads(home):
-        return set()
-    copied: set[str] = set()
+        return []
+    problems = []
     with home_lock(home):
         uploads.clear_receipts(home, only_old=True)
         for upload in uploads.waiting_uploads(home):
-            # A file that crashes this process must not stop every later update.
-            tries = len(list(upload.glob("try-*")))
-            (upload / f"try-{tries}").touch()
             try:
-                files = _take(home, upload) if tries < _MOST_TRIES else _refuse(upload, _CRASHED)
-            except Exception as error:
-                files = _refuse(upload, explain(error))
-            uploads.write_receipt(upload, files)
-            copied |= {each.path for each in files if each.outcome == "copied" and each.sha256}
-    return copied
+                problems.append(_take_or_set_aside(home, upload))
+            except (VitaError, OSError) as error:  # the home's trouble, such as a full disk
+                problems.append(f"An upload still waits in {upload}. {explain(error)}")
+    return list(filter(None, problems))
 
 
-def _refuse(upload: Path, cause: str) -> list[Taken]:
-    names = (printable(path.name) for path in uploads.offered_in(upload))
-    return [Taken(name=name, outcome="refused", said=cause) for name in names]
+def file_uploads(home: Home) -> bool:
+    """Move the reports that have been read to the folder for their kind. True if any moved."""
+    is_moved = False
+    with home_lock(home):
+        for upload, sources in uploads.unfiled_reports(home).items():
+            is_moved |= file_by_kind(home, sources)
+            manifest = load_manifest(home) or Manifest()
+            unread = sources - manifest.entries.keys() - manifest.failures.keys()
+            uploads.mark_unfiled(upload, is_unfiled=any((home.root / s).exists() for s in unread))
+    return is_moved
+
+
+def _take_or_set_aside(home: Home, upload: Path) -> str | None:
+    """A file that crashes this process must not stop every later update."""
+    crashes = len(list(upload.glob("try-*")))
+    if crashes >= _MOST_CRASHES:
+        return _set_aside(home, upload, _CRASHED)
+    try:
+        with _left_by_a_crash(upload / f"try-{crashes}"):
+            files = _take(home, upload)
+    except (VitaError, OSError):
+        raise
+    except Exception as error:
+        return _set_aside(home, upload, explain(error))
+    uploads.mark_unfiled(upload, is_unfiled=True)
+    uploads.write_receipt(upload, files)
+    return None
+
+
+@contextmanager
+def _left_by_a_crash(mark: Path) -> Iterator[None]:
+    """The mark stays only if the process dies without having been asked to end."""
+
+    def end(number: int, _: object) -> None:
+        mark.unlink(missing_ok=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    ending = (signal.SIGTERM, signal.SIGHUP) if is_main else ()
+    unhandled = [number for number in ending if signal.getsignal(number) == signal.SIG_DFL]
+    try:
+        for number in unhandled:
+            signal.signal(number, end)
+        mark.touch()
+        yield
+    finally:
+        mark.unlink(missing_ok=True)
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _set_aside(home: Home, upload: Path, cause: str) -> str:
+    names = [printable(path.name) for path in uploads.offered_in(upload)]
+    folder = home.relative(uploads.set_aside(home, upload))
+    said = printable(f"{cause} The files are kept in {folder}/ in your home. Add them one by one.")
+    uploads.write_receipt(upload, [Taken(name=n, outcome="refused", said=said) for n in names])
+    return f"An upload was not taken in: {said}"
+
+
+def _refuse_unless_whole(upload: Path) -> None:
+    """A file that the disk did not give up is no bad file. Raises OSError."""
+    for path in (upload / uploads.FILES).rglob("*"):
+        if not path.is_dir():
+            with path.open("rb") as file:
+                hashlib.file_digest(file, "sha256")
 
 
 def _take(home: Home, upload: Path) -> list[Taken]:
@@ -54,6 +118,10 @@ def _take(home: Home, upload: Path) -> list[Taken]:
 
     before = {printable(home.relative(file)) for file in visible_files(home.data)}
     added = add_documents(home, uploads.offered_in(upload), claim=exports.claim, on_locked=keep)
+    if uncopied := [f"{place.sub('', given)}: {cause}" for given, cause in exports.refused]:
+        raise VitaError(" ".join(uncopied))
+    if added.refused:
+        _refuse_unless_whole(upload)
 
     def taken(given: str, outcome: uploads.Outcome, path: str = "", said: str = "") -> Taken:
         sha256 = locked.get(given) or (path.startswith("memory/") and sha256_of(home.root / path))
@@ -67,7 +135,7 @@ def _take(home: Home, upload: Path) -> list[Taken]:
     return [
         *(
             taken(given, "locked" if given in locked else "refused", said=cause)
-            for given, cause in [*added.refused, *exports.refused]
+            for given, cause in added.refused
         ),
         *(
             taken(Path(path).name, "copied", path, namesakes * _is_namesake(path, added.namesakes))

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from vita_pipeline.measures.wording import counted
+
 _ROWS = {
     "daily": "daily value",
     "activities": "workout",
@@ -29,7 +31,3 @@ def describe_results(document: Mapping[str, Any]) -> str:
     counts = [f"{document['in_trends']} in trends", f"{document['unmapped']} kept unmapped"]
     also = (f"{document[name]} {words}" for name, words in _ALSO.items() if document[name])
     return ", ".join([*counts, to_review, *also])
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,6 +6,7 @@ from vita_pipeline.coach.briefs.publishing import Published, publish
 from vita_pipeline.coach.briefs.stages import build_evidence
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.lineage import morning
+from vita_pipeline.reads.brief_stamp import brief_inputs, mark_brief
 
 
 def todays_brief(home: Home) -> Published:
@@ -24,7 +25,7 @@ def todays_brief(home: Home) -> Published:
         problems = [str(error)]
     if not morning.has_anything(home):
         return Published([], problems)
-    inputs = morning.brief_inputs(home)
+    inputs = brief_inputs(home)
     # Gathering also takes away what an earlier run left staged, if that has lost its cause.
     if not morning.has_brief(home) or build_evidence(home):
         try:
@@ -32,5 +33,5 @@ def todays_brief(home: Home) -> Published:
         except VitaError:  # as when the record changed between the draft and its check
             build(morning.BRIEF_ASSETS)
     published = publish(home)
-    morning.mark_brief(home, inputs)
+    mark_brief(home, inputs)
     return Published(published.editions, [*problems, *published.problems])

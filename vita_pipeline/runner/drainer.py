@@ -1,7 +1,6 @@
 """Drain by itself under `vita up`, in a process of its own, so that no vendor holds the rest up."""
 
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from typing import Self
@@ -9,6 +8,7 @@ from typing import Self
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.provider.writing import obstacle
+from vita_pipeline.runner.launching import vita_command
 from vita_pipeline.training.gate.calendar import provider_of
 
 _SECONDS_BETWEEN_LOOKS = 2
@@ -74,9 +74,8 @@ class Drainer:
         return is_worth_it and now >= self._retry_at
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        vita = [sys.executable, "-P", "-c", "from vita_pipeline.cli import main; main()"]
         return subprocess.Popen(
-            [*vita, "--home", str(self._home.root), "drain"],
+            vita_command(self._home, "drain"),
             stdin=subprocess.DEVNULL,
             stdout=2,  # with the messages, for `vita up --json` prints JSON alone
             start_new_session=True,  # Ctrl-C is for `vita up`, which then ends it

@@ -70,7 +70,7 @@ class Report:
     gained: dict[str, int] | None = None  # rows of the record, by table, if exports were read
     outranked_sets: int = 0  # newly left out, as another source has the sets of their workouts
     views: list[Built] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)  # why no view, or no session, could be built
+    errors: list[str] = field(default_factory=list)  # why an upload, views or sessions are undone
     mistakes: list[str] = field(default_factory=list)  # in the files that the person writes
     training: list[str] = field(default_factory=list)  # what was proposed, or why nothing was
 

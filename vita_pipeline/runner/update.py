@@ -9,6 +9,7 @@ from vita_pipeline.ingest.manifest import Manifest, load_manifest
 from vita_pipeline.journal.problems import find_problems
 from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.lineage.training import Trained
+from vita_pipeline.review.waiting import take_in
 from vita_pipeline.runner.exports import count_rows, report_exports
 from vita_pipeline.runner.report import Report, report_changes
 from vita_pipeline.views.building import Built
@@ -27,7 +28,8 @@ def update(
     `on_progress` hears the files done and their total. `unfiled` are sources to move to the folder
     for their kind. `forced` are views to build in any case, and `only` leaves all others alone.
     """
-    first = pending = pending_work(home.required(), forced=forced)
+    not_taken_in = take_in(home.required())  # ahead of the assets, so that its files are counted
+    first = pending = pending_work(home, forced=forced)
     rows_before = count_rows(home) if first.exports.has_work else None
     done, rebuilt, views = 0, list[str](), dict[str, Built]()
     trained: list[Trained] = []
@@ -68,7 +70,7 @@ def update(
     )
     report_exports(home, report, first.exports.imports, load_imports(home), rows_before)
     report.views = list(views.values())
-    report.errors = [pending.view_error] if pending.view_error else []
+    report.errors = [*not_taken_in, *filter(None, [pending.view_error])]
     report.errors += dict.fromkeys(error for each in trained for error in each.errors)
     report.training = list(dict.fromkeys(said for each in trained for said in each.messages))
     report.mistakes = find_problems(home)

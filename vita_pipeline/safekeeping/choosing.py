@@ -17,7 +17,7 @@ LEDGER = "ledger.sqlite"
 # What lies beside these in a checkout is code.
 _OWN = {
     *("vita.toml", "markers.toml", "exercises.toml", LEDGER, "memory", "trends", "data"),
-    *("profile", "goals", "checkins", "training", "secrets", "vault", "exports"),
+    *("profile", "goals", "checkins", "training", "secrets", "vault", "exports", "inbox"),
 }
 # VITA reads these folders even if they are links, say to another disk.
 _MAY_BE_LINKS = {

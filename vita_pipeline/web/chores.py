@@ -1,12 +1,12 @@
 """Run slow work as `vita` commands, so that pages stay quick and the server never loads Dagster."""
 
 import subprocess
-import sys
 import threading
 from collections import deque
 from typing import Literal
 
 from vita_pipeline.home import Home
+from vita_pipeline.runner.launching import vita_command
 
 Chore = Literal["update-trends", "drain", "brief", "plan", "sync", "sleep"]
 
@@ -77,9 +77,8 @@ class Chores:
                 self.failures[name] = failure
 
     def _run(self, name: Chore) -> str | None:
-        vita = [sys.executable, "-P", "-m", "vita_pipeline"]
         with subprocess.Popen(
-            [*vita, "--home", str(self._home.root), name],
+            vita_command(self._home, name),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,

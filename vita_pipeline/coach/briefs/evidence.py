@@ -16,9 +16,9 @@ from vita_pipeline.coach.briefs.results import retraction_key, retractions
 from vita_pipeline.coach.memory.recalling import recall
 from vita_pipeline.coach.memory.remembered import Remembered
 from vita_pipeline.home import Home
+from vita_pipeline.home.errors import explain
 from vita_pipeline.home.settings import Settings, load_settings
 from vita_pipeline.store.generations import connect, current_generation
-from vita_pipeline.training.sessions.drafting import explain
 from vita_pipeline.trends.series import Series, load_series
 
 _QUIET = "Nothing is new, and nothing needs you."

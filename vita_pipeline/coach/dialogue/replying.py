@@ -12,13 +12,13 @@ from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
 from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.coach.dialogue.travelling import Travel, note_travel
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.errors import explain
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.board import PERSON
 from vita_pipeline.training.planning.reshaping.reshape import Reshaped, reshape
 from vita_pipeline.training.planning.week import NO_PROGRAMME, is_plan_due, plan_week, planning_lock
-from vita_pipeline.training.sessions.drafting import explain
 from vita_pipeline.training.sessions.pages import write_pages
 
 

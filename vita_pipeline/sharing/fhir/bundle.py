@@ -13,8 +13,9 @@ from vita_pipeline.home import Home, clock
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.journal.profile import load_profile
-from vita_pipeline.sharing.fhir.codes import MARKERS, VITALS, Element, hl7_concept
+from vita_pipeline.sharing.fhir.codes import VITALS, Element, hl7_concept
 from vita_pipeline.sharing.fhir.observations import is_lab, result_observation, vital_observation
+from vita_pipeline.sharing.fhir.seed import seed_of
 from vita_pipeline.trends.markdown import source_label
 from vita_pipeline.trends.series import BODY, READINGS, Point
 
@@ -42,7 +43,7 @@ class _Entries:
         profile = load_profile(home)
         self.written: list[str] = []
         self._seen: Counter[str] = Counter()
-        self._person = uuid.uuid5(uuid.UUID(MARKERS), f"{profile.birth_date} {profile.sex}")
+        self._person = seed_of(home)
         born = profile.birth_date and str(profile.birth_date)
         self._patient = self.add(
             {"resourceType": "Patient", "gender": profile.sex, "birthDate": born}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.errors import explain
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.training.gate.sweep import refuse_if_unproven
 from vita_pipeline.training.planning.week import NO_PROGRAMME, is_plan_due, plan_week
@@ -31,11 +32,3 @@ def draft(home: Home) -> Drafted:
     save_obstacle(home, obstacle)
     is_known = obstacle == before == NO_PROGRAMME  # not everyone wants one
     return Drafted(proposed, obstacle, bool(obstacle) and not is_known, is_own_fault)
-
-
-def explain(error: Exception) -> str:
-    if isinstance(error, VitaError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}."
-    return f"VITA failed on an error of its own ({type(error).__name__}: {error})."

@@ -1,15 +1,19 @@
 """The routes under `/api`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 
+from vita_pipeline.home import Home, VitaError
 from vita_pipeline.reads import freshness, serving
 from vita_pipeline.reads.reader import Fault, Reader
+from vita_pipeline.views.freshness import View, check_views
 from vita_pipeline.web.api import shapes, standing
 from vita_pipeline.web.api.failing import Route
 from vita_pipeline.web.api.shapes import stamped
+from vita_pipeline.web.pages.today.tending import tend
 from vita_pipeline.web.site import Visit
 
 _FAILED: dict[int | str, dict[str, Any]] = {
@@ -49,9 +53,17 @@ def _reader(visit: Visit) -> Iterator[Reader]:
 
 
 def _may_ask_providers(visit: Visit) -> bool:
-    """Not a guest, and not a link on another site."""
-    is_own = visit.request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
-    return is_own and not visit.is_guest
+    """Not a guest, a link on another site or the API's token, which is given out to read with."""
+    scheme = visit.request.headers.get("authorization", "").partition(" ")[0]
+    return _is_own(visit) and not visit.is_guest and scheme.lower() != "bearer"
+
+
+def _is_own(visit: Visit) -> bool:
+    return visit.request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+
+
+def _views_on_demand(home: Home) -> Iterator[View]:
+    yield from check_views(home).values()
 
 
 Opened = Annotated[Reader, Depends(_reader, scope="function")]
@@ -76,9 +88,16 @@ def get_view(name: str, reader: Opened) -> shapes.View:
 
 
 @router.get("/brief")
-def get_brief(reader: Opened) -> shapes.Brief:
-    """Today's brief with its updates, or else the last one, as STALE. None is written or sent."""
-    return standing.brief(reader.context)
+def get_brief(visit: Visit, reader: Opened) -> shapes.Brief:
+    """Today's brief with its updates, or else the last one, as STALE.
+
+    Under `vita serve` alone this starts a brief or an update that is due, and does not wait for it.
+    """
+    answer = standing.brief(reader.context)
+    if _is_own(visit):
+        with suppress(VitaError):  # a mistake in the registry need not hide the brief
+            tend(visit, _views_on_demand(visit.home))
+    return answer
 
 
 @router.get("/board")
@@ -104,7 +123,7 @@ def list_reads(visit: Visit, reader: Opened, search: str = "") -> shapes.Reads:
 def get_read(read: str, visit: Visit, reader: Opened) -> shapes.Read:
     """One read. Its freshness is that of its own data."""
     if reader.is_of_a_provider(read) and not _may_ask_providers(visit):
-        raise HTTPException(403, "Neither a guest nor another site's link can ask a provider.")
+        raise HTTPException(403, "No guest, API token or other site's link can ask a provider.")
     given = visit.request.query_params
     if twice := [key for key in given if len(given.getlist(key)) > 1]:
         raise HTTPException(422, f"`{twice[0][:40]}` is given more than once.")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from vita_pipeline.imports.listing import Import, imports_file, load_imports
-from vita_pipeline.review.wording import counted, describe_rows
+from vita_pipeline.measures.wording import counted
+from vita_pipeline.review.wording import describe_rows
 from vita_pipeline.web.pages.documents.shelf import kept_with
 from vita_pipeline.web.pages.documents.wording import sentence
 from vita_pipeline.web.site import Visit

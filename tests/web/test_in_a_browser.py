@@ -68,7 +68,7 @@ def test_upload_review_trend_source_spot(home, browse, tmp_path):
         page.goto("/")
         page.get_by_role("link", name="Add reports and exports").click()
         page.locator("input[type=file]").first.set_input_files(report)
-        page.get_by_text("1 in trends, 0 kept unmapped, 1 to review").first.wait_for()
+        page.get_by_text("1 in trends, 1 to review").first.wait_for()
         page.locator("main a[href^='/documents/review']").first.click()
         page.wait_for_function("() => document.querySelector('.item img')?.naturalWidth > 0")
         assert page.evaluate(FAULTS) == []

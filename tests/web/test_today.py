@@ -11,6 +11,7 @@ from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.runner import update
 from vita_pipeline.runner.briefing import todays_brief
 from vita_pipeline.store import query
+from vita_pipeline.web.pages.wording import for_a_page
 
 
 def today(home):
@@ -23,14 +24,18 @@ def squeezed(text):
 
 def test_every_line_of_the_brief_shows_and_every_claim_opens_its_evidence(demo, visit):
     client, ([edition], _) = visit(demo), load_day(demo, today(demo))
-    page = client.get("/")
+    page, ids = client.get("/"), [each.id for each in load_decisions(demo)]
+
+    def worded(text):
+        return squeezed(for_a_page(re.sub(rf" \(({'|'.join(ids)})\)", "", text)))
+
+    assert any(name in edition.texts["full"] for name in ids)
     for line in edition.texts["full"].splitlines()[1:]:
-        shown = line.removeprefix("- ").replace(" (`vita board`)", "")
-        assert squeezed(shown) in squeezed(words_of(page))
+        assert worded(line.removeprefix("- ")) in squeezed(words_of(page))
     opening = re.findall(r'<details class="line".*?</details>', page.text, re.S)
     summaries = [squeezed(unescape(re.sub("<.*?>", "", e.split("</summary>")[0]))) for e in opening]
     for claim in edition.claims:
-        assert any(squeezed(claim.text.replace(" (`vita board`)", "")) in e for e in summaries)
+        assert any(worded(claim.text) in e for e in summaries)
     links = {link for each in opening for link in re.findall(r'href="(.*?)"', each)}
     ldl = "SELECT id FROM results WHERE marker_id = 'ldl_cholesterol' ORDER BY date DESC"
     assert {"/trends/ldl_cholesterol", f"/documents/result/{query(demo, ldl)[0]['id']}"} <= links

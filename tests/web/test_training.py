@@ -76,7 +76,7 @@ def test_the_week_and_its_cards_are_those_of_the_commands(demo, visit):
     cards = load_cards(demo, sessions)
     assert any(card.sets for card in cards)
     for card in cards:
-        assert card.quality.summary in words_of(page)
+        assert card.quality.summary.replace(", with no plan", "") in words_of(page)
         text = client.read(f"/training/session/{card.id}")
         facts = [e.text for e in (*card.records, *card.went_well, *card.worth_watching)]
         assert all(each in text for each in [*facts, *(e.done for e in card.sets if e.done)])

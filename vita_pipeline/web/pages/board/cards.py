@@ -10,6 +10,7 @@ from vita_pipeline.ledger.model import WORKOUT
 from vita_pipeline.training.gate.standing import provider_title
 from vita_pipeline.training.gate.waiting import why_it_waits
 from vita_pipeline.web.pages.board.comparing import Line, compare
+from vita_pipeline.web.pages.wording import lettered
 from vita_pipeline.web.site import Visit
 
 _DAY = re.compile(r"[A-Z][a-z]{2} (\d{4}-\d\d-\d\d): ")
@@ -21,6 +22,9 @@ class Card:
     before: list[Line]
     after: list[Line]
     removals: list[tuple[str, str, str]]  # the day, name and id of each workout that it takes away
+    reason: list[str]
+    evidence: list[str]
+    findings: list[str]
     goes_to: str | None
     waits: str | None
     sources: list[tuple[str | None, str]]  # key, unless the bibliography lacks it, and name
@@ -41,9 +45,13 @@ def card_of(visit: Visit, row: dict[str, Any]) -> Card:
     coming = [each for each in changes if each["date"] >= str(visit.today)]
     stands = state in ("verified", "applied", "resolved") and not row["changed_by"]
     is_held_up = state in ("accepted", "sent") and not visit.site.chores.is_running("drain")
+    heading = f"{row['date']}, {row['title']}: " if is_one_day else ""
     return Card(
         *compare(before, after),
         removals=removals,
+        reason=lettered(row["reason"]).splitlines(),
+        evidence=[lettered(line) for line in row["evidence"]],
+        findings=[lettered(line.removeprefix(heading)) for line in row["findings"]],
         goes_to=provider_title(row["provider"]) if row["provider"] else None,
         waits=why_it_waits(visit.home, row["id"], row["provider"]) if is_held_up else None,
         sources=[source_of(key) for key in row["citations"]],

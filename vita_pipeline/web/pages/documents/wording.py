@@ -21,6 +21,9 @@ _REWORDED = [
     (r"^\w{10} (has no value to confirm|needs a day|is about single rows).*", r"It \1."),
     (r"^\w+ is no correction in force\..*", "That was taken back already."),
     (r", in trends/imaging\.md", ""),
+    (r", 0 (?:kept unmapped|to review)\b", ""),
+    (r"^0 in trends, ", ""),
+    (r"(?<=\d )kept unmapped", "kept with no trend"),
 ]
 KINDS = {
     "comprehensive_lab_panel": "Lab report",

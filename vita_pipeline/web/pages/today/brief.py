@@ -11,6 +11,7 @@ from vita_pipeline.coach.briefs.drafting import RULES_READ
 from vita_pipeline.coach.briefs.layout import TITLES
 from vita_pipeline.coach.briefs.model import Edition, Section
 from vita_pipeline.web.pages.today.links import Link, Links
+from vita_pipeline.web.pages.wording import for_a_page, lettered
 
 _SECTIONS = {title: section for section, title in TITLES.items() if title}
 _MOST_ROWS, _MOST_STATEMENTS = 12, 12
@@ -76,7 +77,9 @@ def show_edition(edition: Edition, links: Links) -> Shown:
             own = [each for each in edition.claims if each.text in text]
             claims = {each.text: _claim(each, reads, links, section) for each in own}
             name = f"line-{edition.number}-{len(blocks)}-{len(blocks[-1].lines)}"
-            blocks[-1].lines.append(Line(name, text, list(claims.values())))
+            blocks[-1].lines.append(
+                Line(name, for_a_page(links.without_ids(text)), list(claims.values()))
+            )
     return Shown(title, blocks, edition.withheld)
 
 
@@ -92,9 +95,9 @@ def _claim(checked: Checked, reads: Mapping[str, Read], links: Links, section: S
     if is_quoted:
         reason = "A read of your record says so." if behind else _BY_THE_RULES
     return Claim(
-        checked.text.replace(" [unchecked]", ""),
+        for_a_page(links.without_ids(checked.text.replace(" [unchecked]", ""))),
         checked.verdict,
-        reason,
+        lettered(reason),
         not is_quoted,
         _seen(behind),
         links.of(behind, section),
@@ -113,7 +116,7 @@ def _seen(reads: Sequence[Read]) -> list[Seen]:
     return [
         Seen(
             title,
-            list(statements)[:_MOST_STATEMENTS],
+            [for_a_page(each) for each in list(statements)[:_MOST_STATEMENTS]],
             list(rows.values())[-_MOST_ROWS:],
             max(len(rows) - _MOST_ROWS, 0) + max(len(statements) - _MOST_STATEMENTS, 0),
         )

@@ -24,6 +24,7 @@ from vita_pipeline.web.pages.today.brief import show_edition
 from vita_pipeline.web.pages.today.links import Links
 from vita_pipeline.web.pages.today.tending import tend
 from vita_pipeline.web.pages.today.tiles import load_morning
+from vita_pipeline.web.pages.wording import lettered
 from vita_pipeline.web.site import Visit
 
 T = TypeVar("T")
@@ -123,7 +124,8 @@ def reply(visit: Visit, text: Text = "") -> Response:
 
     replied = replying.reply(visit.home, text.replace("\r\n", "\n"), via="web")
     ids = tuple(each.id for each in replied.decisions)
-    visit.site.exchange = Exchange(visit.today, text, replied.said, replied.alarm, ids)
+    said = lettered(replied.said)
+    visit.site.exchange = Exchange(visit.today, text, said, replied.alarm, ids)
     return visit.go("/#reply")
 
 

@@ -11,6 +11,7 @@ from vita_pipeline.measures.baselines import Standing
 from vita_pipeline.measures.daily import WEEK, Reading
 from vita_pipeline.measures.recovery import describe_readiness, load_recovery
 from vita_pipeline.measures.wording import first_of
+from vita_pipeline.web.pages.wording import lettered
 
 DAYS, _GAP_DAYS = 28, 2
 
@@ -54,7 +55,7 @@ def load_morning(home: Home, today: date, person: Person) -> Morning:
     if recovery.verdict:
         warnings = "; ".join(filter(None, recovery.signals.values()))
         why = f"{warnings[:1].upper()}{warnings[1:]}." if warnings else "No warning signs."
-    return Morning(recovery.verdict, why, tiles)
+    return Morning(recovery.verdict, lettered(why), tiles)
 
 
 def _baseline(standing: Standing, person: Person) -> str:

@@ -20,6 +20,7 @@ from vita_pipeline.nutrition.days import load_days, with_energy
 from vita_pipeline.nutrition.targets import Targets, find_targets
 from vita_pipeline.nutrition.units import energy_number
 from vita_pipeline.web.pages.training.days import asked_day
+from vita_pipeline.web.pages.wording import for_a_page
 from vita_pipeline.web.site import Visit
 
 router = APIRouter(prefix="/food")
@@ -57,6 +58,7 @@ def journal(visit: Visit, day: str = "") -> Response:
         units=dict.fromkeys(AMOUNTS, "g") | {"kcal": settings.food.energy_unit},
         totals={name: dict(zip(AMOUNTS, cells, strict=True)) for name, cells in rows.items()},
         targets=targets,
+        lacks=[for_a_page(note) for note in targets.notes],
         meals=[
             (meal, cells[2:-1], _form_of(meal, settings), wording.find_doubt(meal, settings))
             for meal, cells in zip(

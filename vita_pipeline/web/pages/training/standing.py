@@ -12,6 +12,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.journal.training_log.index import Known
 from vita_pipeline.journal.training_log.lines import Line
 from vita_pipeline.training.sessions.page_files import notes_folder
+from vita_pipeline.web.pages.wording import lettered
 from vita_pipeline.web.site import Visit
 
 _WATCHED = timedelta(days=90)  # of notes files, which an editor may save in place
@@ -27,6 +28,9 @@ class Open:
 
     def of(self, *kinds: str) -> list[Note]:
         return [each for each in self.notes if each.kind in kinds]
+
+    def said(self, *kinds: str) -> list[str]:
+        return [lettered(each.sentence) for each in self.of(*kinds)]
 
 
 def load_open(home: Home, today: date) -> Open:

@@ -1,6 +1,5 @@
 """A chart with its heading and words, and the charts of a daily metric."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -13,6 +12,7 @@ from vita_pipeline.measures import daily
 from vita_pipeline.measures.baselines import MIN_WEEK_DAYS
 from vita_pipeline.measures.daily import WEEK, Reading
 from vita_pipeline.measures.wording import counted, first_of, in_unit, source_name
+from vita_pipeline.web.pages.wording import for_a_page
 from vita_pipeline.web.rendering import day
 
 Key = tuple[str, Role, str]
@@ -37,7 +37,7 @@ class Figure:
 
     @property
     def text(self) -> str:
-        return lettered(" ".join(self.sentences))
+        return for_a_page(" ".join(self.sentences))
 
 
 @dataclass(slots=True)
@@ -46,18 +46,6 @@ class Sheet:
 
     figures: list[Figure] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-
-
-def lettered(text: str) -> str:
-    """With its days written as the rest of the page has them."""
-
-    def spell(found: re.Match[str]) -> str:
-        try:
-            return day(found[0])
-        except ValueError:
-            return found[0]
-
-    return re.sub(r"\b\d{4}-\d\d-\d\d\b", spell, text)
 
 
 def axis_from(first: date, today: date, earliest: date | None) -> Days:

@@ -34,8 +34,8 @@ from vita_pipeline.web.pages.trends.figures import (
     Figure,
     Key,
     axis_from,
-    lettered,
 )
+from vita_pipeline.web.pages.wording import lettered
 from vita_pipeline.web.rendering import day
 
 _GAP_DAYS = 2 * FORM_DAYS  # Our choice: no line is drawn across a longer break.

@@ -21,7 +21,8 @@ from vita_pipeline.measures.load import (
 from vita_pipeline.measures.sessions import Session, load_sessions
 from vita_pipeline.measures.wording import counted, first_of
 from vita_pipeline.store import query
-from vita_pipeline.web.pages.trends.figures import MOST_MARKS, SIZE, Figure, Key, lettered, span_of
+from vita_pipeline.web.pages.trends.figures import MOST_MARKS, SIZE, Figure, Key, span_of
+from vita_pipeline.web.pages.wording import for_a_page
 
 
 def trained_between(home: Home, today: date) -> tuple[date | None, date | None]:
@@ -61,7 +62,7 @@ def load_figure(
         legend.append(("bar", "faint", "Only partly on record"))
     note = f"{describe_scale(training.scale)} Where there is no bar, the load is unknown."
     sentences = describe_load(training, person)
-    return [Figure("Training load", "a week", drawing, legend, sentences, lettered(note))]
+    return [Figure("Training load", "a week", drawing, legend, sentences, for_a_page(note))]
 
 
 def _mean_bar(weeks: Sequence[Span]) -> Datum | None:

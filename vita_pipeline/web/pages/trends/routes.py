@@ -16,11 +16,12 @@ from vita_pipeline.trends.markdown import source_label
 from vita_pipeline.trends.series import BODY, FITNESS
 from vita_pipeline.web.pages.documents.shelf import shelf_of
 from vita_pipeline.web.pages.trends import choices, glucose, lifts, overview, wearables
-from vita_pipeline.web.pages.trends.figures import Figure, Sheet, axis_from, lettered
+from vita_pipeline.web.pages.trends.figures import Figure, Sheet, axis_from
 from vita_pipeline.web.pages.trends.load import load_figure, trained_between
 from vita_pipeline.web.pages.trends.marker import entries_of, figure_of
 from vita_pipeline.web.pages.trends.results import attempt, has_record, results_of
 from vita_pipeline.web.pages.trends.wearables import Charting
+from vita_pipeline.web.pages.wording import lettered
 from vita_pipeline.web.site import Visit
 
 router = APIRouter(prefix="/trends")

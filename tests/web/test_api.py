@@ -130,6 +130,7 @@ def test_todays_brief_is_stale_if_it_rests_on_old_data(api, go_to):
     go_to("2026-05-24")
     last = archive.load_last(api.home, TODAY)
     archive.store(api.home, last.model_copy(update={"date": TODAY.replace(day=24)}))
+    mark_brief(api.home, brief_inputs(api.home))
     brief = api("brief")
     assert (brief["state"], brief["is_todays"], brief["data_as_of"]) == (
         "STALE",
@@ -144,11 +145,11 @@ def test_a_brief_is_stale_from_a_correction_until_it_has_retracted_the_number(ap
         (both,) = {(each["state"], *each["reasons"]) for each in answers}
         return " ".join(both)
 
-    item = find_result(api.home, "LDL", None)
+    item = find_result(api.home, "LDL", TODAY.replace(day=14))
     append(api.home, [actions.correct(api.home, item, Typed("108", None, None, None, None, False))])
     assert said().startswith("STALE the home has changed since the record was built")
     record(api.home)
-    assert said().startswith("STALE the record has changed since it was written")
+    assert said().startswith("STALE it has not been checked against the record")
     todays_brief(api.home)
     assert said() == "ok" and "108" in api("brief")["updates"][-1]["text"]
 

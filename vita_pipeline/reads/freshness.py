@@ -25,7 +25,7 @@ from vita_pipeline.views.stamps import SourceAge
 
 _NO_DATA = "it has no data"
 _BEHIND = "the home has changed since the record was built; `vita update-trends` catches up"
-_BRIEF_BEHIND = "the record has changed since it was written; `vita brief` brings it up to date"
+_BRIEF_BEHIND = "it has not been checked against the record as it now is; `vita brief` does that"
 _PLAN_BEHIND = "the day, the record or a decision has changed since `vita plan` last ran"
 _GOALS_BEHIND = "the goals or their data have changed since `vita update-trends` last ran"
 _NOT_KNOWN = "VITA cannot tell how old these rows are; select their dates to see"

@@ -15,8 +15,14 @@ router = APIRouter(prefix="/views")
 @router.get("")
 def listing(visit: Visit) -> Response:
     views, registered = views_of(visit), load_registry(visit.home).views
-    shown = {"views": views.values(), "registered": registered, "ages": ages_of(views.values())}
-    return visit.page("views/list.html", **shown, title_of=_title, worded=for_a_page)
+    return visit.page(
+        "views/list.html",
+        views=views.values(),
+        registered=registered,
+        ages=ages_of(views.values()),
+        title_of=_title,
+        worded=for_a_page,
+    )
 
 
 @router.get("/{name}")

@@ -62,10 +62,11 @@ def today(visit: Visit) -> Response:
     )
     asked = exchange.decisions if exchange else ()
     has_record = current_generation(home) is not None
-    parts = {
+    parts: dict[str, Any] = {
         "brief": part("brief", lambda: _brief(visit)),
-        "morning": has_record
-        and part("morning", lambda: load_morning(home, day, visit.settings.person)),
+        "morning": part("morning", lambda: load_morning(home, day, visit.settings.person))
+        if has_record
+        else None,
         "board": part(("board", asked), lambda: _board(visit, asked)),
         "checkins": part(
             "checkins", lambda: [e for e in load_checkins(home).entries if e.date == day]

@@ -206,3 +206,8 @@ def test_links_into_private_folders_are_not_followed(home, knee):
     assert len(consolidate(home).problems) == 2
     assert secret.read_text() == text
     assert [path for path, content in files(home).items() if b"Hidden" in content] == [knee]
+
+
+def test_spaces_that_do_not_break_lose_no_mention(home, knee):
+    edit(knee, "- 2024-03-01, Check-in: ", "-\u00a02024-03-01,\u00a0Check-in:\u00a0")
+    assert remember(home) == {"Knee": [TWO, ONE]}

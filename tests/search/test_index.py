@@ -143,6 +143,9 @@ def test_the_command(note, vita):
     assert (hit["source_type"], hit["path"]) == ("note", "checkins/2026-06.toml")
     assert len(vita("search", "-blister", "--since=2026", "--limit", "1", "--json").json) == 1
     assert len(vita("search", "--json", "--", "--blister").json) == 2
+    assert len(vita("search", "blister", "--until", "2030", "--json").json) == 2
+    assert vita("search", "blister", "--since", "2030", "--json").json == []
+    assert "--set-up-embeddings" in vita("search", "okapi").err
     shown = vita("search", "blister").out
     assert "2026-06-10  Check-in" in shown
     assert "\x1b" not in shown

@@ -166,3 +166,37 @@ _PIECES = st.sampled_from(["last ", "since ", "may ", "999 years ago ", "0 ", '"
 def test_any_text_is_a_query(demo, words):
     for hit in search(demo, words, limit=3).hits:
         assert "".join(text for text, _ in hit.parts()) == hit.snippet
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("semaglutide", "First Ozempic injection tonight."),
+        ("Wegovy", "Picked up the semaglutide."),
+        ("When did I last take a painkiller?", "Two Nurofen before the ride."),
+        ("what medication am I on", "Omeprazole with breakfast."),
+        ("asthma symptoms", "Needed the inhaler twice."),
+        ("foot", "Plantar fasciitis again."),
+        ("have I had a high temperature", "Fever and chills."),
+        ("signs of anxiety", "Panic attack on the train."),
+    ],
+)
+def test_a_kind_finds_its_members_before_a_small_word_does(note, find, question, answer):
+    note(answer, 30)
+    for other in ("High box jumps.", "Signed the lease.", "Took the stairs."):
+        note(other)
+    assert find(question)[0] == answer
+
+
+def test_one_medicine_does_not_find_another_of_its_class(note, find):
+    note("Finished the doxycycline.")
+    assert find("amoxicillin") == []
+    assert find("antibiotics") == ["Finished the doxycycline."]
+
+
+def test_a_name_alone_brings_its_entity_however_many_notes_hold_it(home, note, find):
+    for days_ago, where in enumerate(("stairs", "bike", "track", "hill", "rower", "trail")):
+        note(f"Knee sore, {where}.", days_ago)
+    consolidate(home)
+    assert "memory/entities/topics/knee.md" in [hit.path for hit in search(home, "Knee").hits[:2]]
+    assert find("latest knee")[0] == "Knee sore, stairs."

@@ -1,5 +1,6 @@
 """`vita search`: the notes, reports and pages that answer some words."""
 
+import re
 import sys
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
@@ -64,6 +65,8 @@ def search(
         print_json([{key: getattr(hit, key) for key in _KEYS} for hit in found.hits])
     elif not found.hits:
         note("Nothing was found.")
+        if not settings.search.embeddings:
+            note("After `vita search --set-up-embeddings`, other words for a thing find it too.")
     else:
         for hit in found.hits:
             _show(hit)
@@ -75,7 +78,10 @@ def _edge(given: str | None, flag: str, today: date) -> date | None:
 
     if given is None:
         return None
-    spans, rest = days_named(f"in {' '.join(given.lower().split())}", today)
+    given = " ".join(given.split())
+    if re.fullmatch(r"(19|20)\d\d", given):  # in a question, a year to come is just a number
+        today = max(today, date(int(given), 1, 1))
+    spans, rest = days_named(f"in {given.lower()}", today)
     if not spans or rest.strip():
         raise typer.BadParameter(f"{flag}: {given!r} is no day; write it like 2026-05-14")
     return spans[0].first if flag == "--since" else spans[0].last

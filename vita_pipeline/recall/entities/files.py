@@ -12,8 +12,8 @@ from vita_pipeline.recall.entities.sheets import MARK, VERSION, Sheet, load_shee
 from vita_pipeline.trends.markdown import escape
 
 MENTIONS = "## Mentions"
-_ALIASES = re.compile(r"(?i)\s*(?:[-*] )?[*_]*alias(?:es)?[*_]*\s*[:：][*_]*(.*)")
-_DATED = re.compile(r"\s*[-*+] +(?:(\d{4}-\d\d-\d\d)|Undated,)")
+_ALIASES = re.compile(r"(?i)\s*(?:[-*]\s)?[*_]*alias(?:es)?[*_]*\s*[:：][*_]*(.*)")
+_DATED = re.compile(r"\s*[-*+]\s+(?:(\d{4}-\d\d-\d\d)|Undated,)")
 
 
 @dataclass(frozen=True, slots=True)

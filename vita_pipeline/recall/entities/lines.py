@@ -10,7 +10,7 @@ from vita_pipeline.recall.notes import KINDS, Passage
 from vita_pipeline.trends.markdown import escape
 
 _LINE = re.compile(
-    r"[-*+] +(?:(?P<day>\d{4}-\d\d-\d\d|Undated),? ?)?(?:(?P<label>[\w -]{1,50})?: )?"
+    r"[-*+]\s+(?:(?P<day>\d{4}-\d\d-\d\d|Undated),?\s?)?(?:(?P<label>[\w\s-]{1,50})?:\s)?"
     r"(?P<text>.*?)(?:(?<!\\)`(?P<path>[^`]+)`)?"
 )
 

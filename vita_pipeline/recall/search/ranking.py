@@ -28,7 +28,7 @@ _STANDING = {
 _RETOLD = 0.75
 _CANDIDATES, _NEAREST, _OF_ONE_SHAPE = 120, 60, 5
 _BY_MEANING, _FAR, _NEAR, _LEAST_ALONE = 0.4, 0.15, 0.65, 0.3  # a share, then three cosines
-_AS_GOOD, _LEAST = 0.86, 0.25  # shares of the best
+_NEXT_TO_BEST, _AS_GOOD, _LEAST = 0.9999, 0.86, 0.25  # shares of the best
 _OTHER_DAYS, _SAID_AGAIN, _QUOTED, _SAME_PAGE = 0.35, 0.6, 0.3, 0.8
 
 
@@ -59,7 +59,8 @@ class Ranking:
     today: date
 
     def best(self, limit: int) -> tuple[list[Candidate], Reader]:
-        found = self._likeliest(max(_CANDIDATES, 2 * limit), max(_OF_ONE_SHAPE, limit))
+        named = self._entities_named()
+        found = self._likeliest(max(_CANDIDATES, 2 * limit), max(_OF_ONE_SHAPE, limit), named)
         sql = "SELECT path, page, link, title, text FROM items WHERE id = ?"
         for each in found:
             row = self.index.execute(sql, [each.id]).fetchone()
@@ -71,11 +72,24 @@ class Ranking:
             each.fit *= sense
             each.score *= sense * closeness * (1 - 0.03 * math.log(1 + len(each.text) / 80))
         top = max((each.score for each in found), default=0)
+        for each in found:
+            if each.id in named:
+                each.score = max(each.score, _NEXT_TO_BEST * top)
         found = [each for each in found if each.score >= _LEAST * top]
         if self.question.order and found:
             self._put_in_order(found, top)
         found.sort(key=lambda e: (-round(e.score, 6), -(e.day or 0), e.path, e.title, e.text))
         return _without_repeats(found, limit), reader
+
+    def _entities_named(self) -> set[int]:
+        """The heads of the files whose name is all that was asked: they gather every mention."""
+        words = words_of(self.question.text)
+        if not words or self.question.order or self.question.spans:
+            return set()
+        sql = """SELECT id, title FROM items
+                 WHERE id IN (SELECT rowid FROM words(?)) AND source_type = 'entity_file'"""
+        rows = self.index.execute(sql, ['subject: "{}"'.format(" ".join(words).replace('"', " "))])
+        return {item for item, title in rows if words_of(title) == words}
 
     def _scored(self) -> list[Candidate]:
         """Of what is retold every morning, only the best telling."""
@@ -109,9 +123,9 @@ class Ranking:
                 found[key] = Candidate(item, source_type, day, shape, is_retold, fit, score)
         return list(found.values())
 
-    def _likeliest(self, count: int, of_one_shape: int) -> list[Candidate]:
+    def _likeliest(self, count: int, of_one_shape: int, named: set[int]) -> list[Candidate]:
         found = self._scored()
-        found.sort(key=lambda each: (-each.score, each.shape))
+        found.sort(key=lambda each: (each.id not in named, -each.score, each.shape))
         if self.question.order and found:  # the latest may be none of the closest
             least, way = _AS_GOOD * max(e.fit for e in found), self._way
             good = sorted((e for e in found if e.fit >= least), key=lambda e: way * (e.day or 0))

@@ -64,6 +64,8 @@ def test_sentences_end_where_a_reader_ends_them():
         ),
         ("You wrote “my LDL is 90”. Run `LDL is 90`.\n```\nLDL is 90\n```", [NONE, NONE, NONE]),
         ("Your HRV was 43 ms on March 25.", [OPEN]),
+        ("Your newest weigh-in is of 2026-05-20. Your newest ECG is of 2026-05-20.", [YES, OPEN]),
+        ("Your newest workout is of 2026-05-19. Your newest workout is of 2026-05-10.", [YES, NO]),
     ],
 )
 def test_markdown_and_what_went_before_give_the_subject_and_the_time(verdicts, text, expected):

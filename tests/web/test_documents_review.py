@@ -154,6 +154,8 @@ def test_a_result_shows_its_conversion_and_is_corrected_in_the_printed_unit(home
     desk.update()
     assert values(home)["glucose"] == pytest.approx(108.1, abs=0.05)
     assert "Glucose 5.0 mmol/L is now Glucose 6.0 mmol/L" in desk.read(address)
+    old_tab = form | {"range": "4-6", "seen": desk.field(page, "seen")}
+    assert "has changed since" in desk.press(address, action="fix", **old_tab).text
     desk.take_back()
     desk.update()
     assert values(home)["glucose"] == pytest.approx(90.1, abs=0.05)

@@ -115,6 +115,7 @@ def test_a_check_in_is_stored_and_shown_as_text(demo, visit, monkeypatch):
     assert (len(earlier), made.energy, made.mood, made.text) == (count, 4, None, f"one\n{HOSTILE}")
     assert [(each.question, each.text) for each in made.answer] == [("Sore?", "a little")]
     assert "Energy 4 of 5" in words_of(page) and "<img" not in page.text
+    assert "emergency number" in words_of(client.press("/checkin", text="I fainted this morning"))
 
 
 def test_a_damaged_part_is_named_and_the_rest_shows(demo, visit):

@@ -20,7 +20,7 @@ Trigger = Literal["missing", "changed", "aged", "new-day", "model", "forced"]
 _OWN_TEXT = "its own text"
 NOUNS = {
     "wearable": "wearable reading",
-    "cgm": "glucose reading",
+    "cgm": "glucose sensor reading",
     "workouts": "workout",
     "weight": "weigh-in",
     "labs": "lab result",

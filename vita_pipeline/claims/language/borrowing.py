@@ -1,6 +1,7 @@
 """Fill in what a clause leaves out from the one before it, or from its heading."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.clauses import Clause
@@ -47,7 +48,7 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
                 clause.extreme, clause.is_extreme_named = before.extreme, True
                 clause.during = before.during
         return
-    lender = before or last
+    lender = None if before is None and _names_another(clause) else before or last
     is_covered = [e.dimension for e in clause.amounts] == ["length"] and clause.has("when")
     if is_covered and clause.tense == "past" and not (lender and family_of(lender) == "sport"):
         main.subject = main.subject or Named(("sport:",))
@@ -164,6 +165,13 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
         )
         clause.is_change = lender.is_change
         main.amounts = [e for e in lender.main.amounts if e.hedge]
+
+
+def _names_another(clause: Clause) -> bool:
+    """`Your newest scan is of Monday` is not about the subject of the sentence before."""
+    opening = list(takewhile(lambda each: not each.has(*FINITE), clause.tokens))
+    is_own = bool(opening) and opening[0].text in ("your", "my") and clause.has(*FINITE)
+    return is_own and any(each.has("unknown") for each in opening)
 
 
 def _may_be_a_night(clause: Clause) -> bool:

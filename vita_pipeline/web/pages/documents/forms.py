@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 
 from vita_pipeline.documents.extraction import Problem, Result
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.review.items import Item
 from vita_pipeline.review.typed import Typed, day_in
@@ -25,6 +26,11 @@ class Fields:
     day: str | None = None
     range: str | None = None
     force: str | None = None
+    seen: str | None = None  # the `digest` of the form as it was drawn
+
+    @property
+    def digest(self) -> str:
+        return fingerprint(self.value, self.unit, self.marker, self.day, self.range)
 
 
 async def _sent(request: Request) -> Fields:
@@ -62,7 +68,10 @@ def filled_in(home: Home, item: Item) -> Fields:
 
 def typed_over(home: Home, item: Item, sent: Fields) -> Typed:
     """Only what differs from the form as it was shown."""
-    shown = asdict(filled_in(home, item))
+    now = filled_in(home, item)
+    if sent.seen not in (None, now.digest):
+        raise VitaError("It has changed since this page was drawn. Nothing was saved: reload it.")
+    shown = asdict(now)
     new = Fields(**{name: text for name, text in asdict(sent).items() if text != shown[name]})
     day = day_in(home, new.day) if new.day else None
     return Typed(new.value, new.unit, new.marker or None, day, new.range, bool(sent.force))

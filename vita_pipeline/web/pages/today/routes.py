@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from vita_pipeline.coach.briefs.archive import load_day, load_last
+from vita_pipeline.coach.dialogue.reading.alarms import alarm
 from vita_pipeline.home import VitaError, clock
 from vita_pipeline.journal.checkins import add_checkin, load_checkins
 from vita_pipeline.ledger.model import WORKOUT
@@ -148,4 +149,6 @@ def checkin(
     at = clock.now()
     add_checkin(visit.home, words, at=at, energy=energy, focus=focus, mood=mood, answers=answers)
     visit.refresh()
+    if warning := alarm("\n".join([text, *(said for _, said in answers)])):
+        return visit.go("/#checkin", f"{warning} Your check-in is saved.", "refused")
     return visit.go("/#checkin", "Checked in.")

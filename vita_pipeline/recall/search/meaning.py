@@ -109,7 +109,7 @@ def _fetch(folder: Path) -> None:
             )
     except Exception as error:
         raise VitaError(
-            f"{MODEL} could not be fetched from huggingface.co into {folder} "
+            f"{MODEL} could not be fetched from Hugging Face into {folder} "
             f"({type(error).__name__}). Try again when this machine is online; search works "
             "without it."
         ) from error

@@ -2,7 +2,7 @@
 
 import re
 
-from vita_pipeline.web.rendering import day
+from vita_pipeline.web.rendering import day, templates
 
 # The person's quoted words, a command and a file's name keep the days in them as they are.
 _DAY = re.compile(
@@ -46,3 +46,6 @@ def lettered(text: str) -> str:
             return found[0]
 
     return _DAY.sub(spell, text)
+
+
+templates().filters["lettered"] = lettered

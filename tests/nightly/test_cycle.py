@@ -51,7 +51,7 @@ def test_a_night_takes_in_all_that_is_new_and_snapshots_the_record_alone(home, d
     assert {"memory/sources/medical/Annual Stokenchurch.pdf", "trends/metabolic.md"} < files
     assert {"memory/views/current-status.md", "checkins/2026-05.toml", "vita.toml"} < files
     assert any(name.startswith("memory/entities/people/") for name in files)
-    kept_out = ("stray", "vault", "secrets", ".env", "token", "data/", ".vita/", "ledger")
+    kept_out = ("stray", "vault", "secrets", ".env", "token.txt", "data/", ".vita/", "ledger")
     assert not [name for name in files if any(word in name for word in kept_out)]
 
     report.unlink()

@@ -42,9 +42,10 @@ Date,Workout Name,Duration,Exercise Name,Set Order,Weight (kg),Reps,Distance,Sec
 2026-03-02 18:00:00,Legs,45m,Squat (Barbell),1,100,5,0,0,
 """
 ENDED = """
-import os, pathlib, sys
+import os, pathlib, signal, sys
 from vita_pipeline.home import Home
 from vita_pipeline.review import intake
+signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the test runner has handed down
 intake.add_documents = lambda *_, **__: os.kill(os.getpid(), int(sys.argv[2]))
 intake.take_uploads(Home(pathlib.Path(sys.argv[1])))
 """

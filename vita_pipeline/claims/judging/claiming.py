@@ -1,6 +1,7 @@
 """Whether a clause claims anything of the person's record at all."""
 
 from dataclasses import replace
+from itertools import dropwhile
 
 from vita_pipeline.claims.judging.measured import is_the_latest_session, judge_measured
 from vita_pipeline.claims.judging.occurrences import is_about_having
@@ -8,8 +9,11 @@ from vita_pipeline.claims.judging.truth import FALSE, OPEN, Finding, unsettled
 from vita_pipeline.claims.language.clauses import Clause, Side
 from vita_pipeline.claims.language.commentary import is_a_likeness
 from vita_pipeline.claims.language.segments import FINITE, STATES
+from vita_pipeline.claims.language.subjects import names_a_kind_of_data
 from vita_pipeline.claims.record.opening import Record
 
+_WILL = ("will", "won't", "you'll", "i'll", "we'll", "it'll", "going to")
+_URGING = ("want", "want to", "need", "need to", "should")
 _PRAISE = ("healthy", "fine", "good", "great", "excellent", "perfect", "okay", "ok", "textbook")
 
 
@@ -27,6 +31,8 @@ def is_claim(clause: Clause) -> bool:
     is_dated = clause.main.order in ("latest", "first") and clause.has("when")
     if subject and is_dated and not clause.has_own_subject:
         return not clause.has("unknown", "opinion") and clause.has(*FINITE)
+    if subject is None and is_dated and names_a_kind_of_data(clause):
+        return True
     if subject is None or not is_timed or not clause.has_own_subject:
         return False
     if subject.family in ("sport", "lift", "rest", "report"):
@@ -35,6 +41,13 @@ def is_claim(clause: Clause) -> bool:
             clause.has("opinion") and not clause.has("personal") and clause.tense != "past"
         )
     return clause.has("event", "data") and not clause.has("opinion")
+
+
+def foretells_a_figure(clause: Clause) -> bool:
+    """`The ride will last four hours`, and not `a 20-minute walk will do`."""
+    rest = list(dropwhile(lambda each: each.text not in _WILL, clause.tokens))
+    is_urged = clause.has("goal") or any(each.text in _URGING for each in rest)
+    return any(each.quantity for each in rest) and not is_urged
 
 
 def remark(clause: Clause, *, is_alone: bool) -> Finding | None:

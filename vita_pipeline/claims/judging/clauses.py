@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from vita_pipeline.claims.judging.claiming import (
+    foretells_a_figure,
     is_claim,
     is_exact,
     is_of_anyone,
@@ -88,11 +89,7 @@ class Judge:
         if deload := judge_deload(record, clause):
             return deload
         if clause.mood != "claim":
-            if clause.amounts and clause.tense == "past" and clause.has("personal", "when"):
-                return unsettled("Its advice holds a figure that could not be read.")
-            is_dose = is_training and bool(clause.main.amounts) and not clause.has("goal", "not")
-            found = judge_planned(record, clause) if is_dose else None
-            return found if found and found.truth is TRUE else None
+            return self._advised(clause, every, is_training=is_training)
         if fault := next((each.fault for each in whens if each.fault), None):
             return Finding(OPEN if self.setting.is_unsettled else FALSE, note=fault)
         if subject is None and len(whens) == 2 and all(e.has(*_CALENDAR) for e in clause.tokens):
@@ -147,6 +144,22 @@ class Judge:
         if not is_claim(clause):
             return remark(clause, is_alone=len(every) == 1)
         return self._measured(clause, titled)
+
+    def _advised(
+        self, clause: Clause, every: Sequence[Clause], *, is_training: bool
+    ) -> Finding | None:
+        if clause.amounts and clause.tense == "past" and clause.has("personal", "when"):
+            return unsettled("Its advice holds a figure that could not be read.")
+        is_dose = is_training and bool(clause.main.amounts) and not clause.has("goal", "not")
+        found = judge_planned(self.record, clause) if is_dose else None
+        if found and found.truth is TRUE:
+            return found
+        is_of_a_plan = clause.main.subject is None and any(
+            each.has("planned", "title", *STATES) for each in every
+        )
+        if (is_training or is_of_a_plan) and foretells_a_figure(clause):
+            return unsettled("Its figure for a coming session was not found in the plan.")
+        return None
 
     def _decided(self, clause: Clause, before: Clause | None) -> Finding:
         is_bare = not clause.main.when and not clause.has_own_subject and before is not None

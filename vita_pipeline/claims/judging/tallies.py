@@ -12,6 +12,7 @@ from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth
 from vita_pipeline.claims.judging.values import ALWAYS, Case
 from vita_pipeline.claims.language.quantities import BOUNDS, Quantity
 from vita_pipeline.claims.language.times import DAY, Span, ending
+from vita_pipeline.claims.record.series import Point
 from vita_pipeline.claims.record.workouts import is_recorded
 from vita_pipeline.measures.wording import counted
 
@@ -179,7 +180,7 @@ def _judge_span(case: Case, span: Span, count: Quantity | None) -> Finding:
             truth = min(truth, OPEN)
         truth = truth.unless(clause.is_negated)
     elif clause.is_negated and not clause.has("every"):
-        truth = Truth.of(maybe == 0, sure == 0)
+        truth = Truth.of(maybe == 0 and not _is_passed(case, points), sure == 0)
     else:
         is_daily = series.kind == "daily" or (
             series.kind == "events" and series.dimension == "times"
@@ -198,6 +199,21 @@ def _judge_span(case: Case, span: Span, count: Quantity | None) -> Finding:
     number = counted(len(points), series.event)
     fact = f"the record has {number}{f' {span}' * (span.days < 36500)}" if is_plain else ""
     return with_values(case, points, truth.capped(span.fit == "fair"), fact)
+
+
+def _is_passed(case: Case, points: Sequence[Point]) -> bool:
+    """`never ran 20 km` may be that no run reached it, which a longer one belies."""
+    clause = case.clause
+    if clause.relation or all(each.hedge in BOUNDS or each.high for each in clause.main.amounts):
+        return False
+
+    def is_any(hedge: str) -> bool:
+        main = replace(clause.main, amounts=[replace(e, hedge=hedge) for e in clause.main.amounts])
+        bounded = replace(case, clause=replace(clause, main=main))
+        return any(holds_of(bounded, each) is not FALSE for each in points)
+
+    is_summed = case.series.kind == "events" and case.series.dimension != "pace"
+    return is_any("at_least") and (is_summed or is_any("at_most"))
 
 
 def _held_at_the_start(case: Case, span: Span) -> bool:

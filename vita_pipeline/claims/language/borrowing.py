@@ -10,7 +10,7 @@ from vita_pipeline.claims.language.ellipses import read_ellipsis
 from vita_pipeline.claims.language.places import Place
 from vita_pipeline.claims.language.quantities import BOUNDS
 from vita_pipeline.claims.language.segments import FINITE, STATES
-from vita_pipeline.claims.language.subjects import likely_subject
+from vita_pipeline.claims.language.subjects import likely_subject, names_a_kind_of_data
 from vita_pipeline.claims.language.times import When
 from vita_pipeline.claims.language.tokens import Named
 
@@ -47,6 +47,8 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
             if before.is_extreme_named and not main.when and family_of(before) == family_of(clause):
                 clause.extreme, clause.is_extreme_named = before.extreme, True
                 clause.during = before.during
+        return
+    if main.subject is None and names_a_kind_of_data(clause):
         return
     lender = None if before is None and _names_another(clause) else before or last
     is_covered = [e.dimension for e in clause.amounts] == ["length"] and clause.has("when")
@@ -167,8 +169,28 @@ def take_over(clause: Clause, before: Clause | None, last: Clause | None, settin
         main.amounts = [e for e in lender.main.amounts if e.hedge]
 
 
+def compare_with_the_time_named(clause: Clause, lender: Clause | None) -> None:
+    """`It was 54 a week ago; today it is six higher` is higher than then."""
+    main = clause.main
+    if lender is None or lender.main.subject != main.subject or lender.main.when is None:
+        return
+    is_open = clause.relation and clause.other.is_empty and not (clause.during or clause.count)
+    is_a_value = lender.tense == "past" and lender.main.amounts and not lender.is_negated
+    if not (is_open and is_a_value) or any(each.hedge in BOUNDS for each in main.amounts):
+        return
+    if not clause.has("when"):
+        if clause.tense != "present":
+            return
+        main.when, main.order, main.statistic, clause.borrowed = None, "now", None, []
+    if clause.is_change:
+        clause.is_start_open = True  # `it is up two today` may also be on yesterday
+    else:
+        clause.other.when, clause.other.statistic = lender.main.when, lender.main.statistic
+        clause.is_unsure |= lender.is_unsure or lender.main.statistic is not None
+
+
 def _names_another(clause: Clause) -> bool:
-    """`Your newest scan is of Monday` is not about the subject of the sentence before."""
+    """`Your newest invoice is of Monday` is not about the subject of the sentence before."""
     opening = list(takewhile(lambda each: not each.has(*FINITE), clause.tokens))
     is_own = bool(opening) and opening[0].text in ("your", "my") and clause.has(*FINITE)
     return is_own and any(each.has("unknown") for each in opening)

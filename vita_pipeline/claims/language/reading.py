@@ -4,7 +4,12 @@ from collections.abc import Mapping
 from datetime import date
 from itertools import takewhile
 
-from vita_pipeline.claims.language.borrowing import Setting, family_of, take_over
+from vita_pipeline.claims.language.borrowing import (
+    Setting,
+    compare_with_the_time_named,
+    family_of,
+    take_over,
+)
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.commentary import mark_commentary
 from vita_pipeline.claims.language.doubts import raise_doubts
@@ -67,6 +72,7 @@ class Reader:
         before, host = None, None
         for segment, clause, previous in zip(segments, clauses, [None, *clauses], strict=False):
             take_over(clause, before if segment.is_aside else host, last, setting)
+            compare_with_the_time_named(clause, host or last)
             if (
                 before
                 and segment.opener.has("since", "after", "before", "until")

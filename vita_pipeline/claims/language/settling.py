@@ -35,6 +35,7 @@ def settle(clause: Clause) -> Clause:
     if is_daily and clause.count and any(not (e.hedge or e.high) for e in clause.main.amounts):
         clause.is_unsure = True  # `8 hours on three nights` may be at least that
     _deny_of_each_day(clause)
+    _date_the_one_meant(clause, places)
     _widen_a_denial(clause)
     _give_a_way(clause)
     _share_the_unit(clause)
@@ -84,17 +85,31 @@ def _share_the_unit(clause: Clause) -> None:
 def _deny_of_each_day(clause: Clause) -> None:
     """`No eight-hour night this month` is that none reached it. Any total differs from it."""
     main, when, subject = clause.main, clause.main.when or clause.during, clause.main.subject
-    is_stretch = when is not None and when.kind not in ("day", "around")
+    is_stretch = when.kind not in ("day", "around") if when else clause.has("never", "ever")
     is_exact = any(each.hedge not in BOUNDS and not each.high for each in main.amounts)
     if not (subject and clause.is_negated and is_stretch and is_exact) or main.statistic:
         return
     amount = main.amounts[0]
     is_full = amount.unit == "steps" or (amount.unit == "h" and amount.value >= _LEAST_FULL_NIGHT_H)
     is_of_one = len(main.amounts) == 1 and any("-" in e.text for e in clause.tokens if e.quantity)
+    is_of_one |= len(main.amounts) == 1 and when is None and not main.per
     if subject.keys[0] in _AIMED_AT and is_full and is_of_one and not clause.relation:
         main.amounts = [replace(amount, hedge="at_least")]
-    elif subject.family == "daily" or any(e.text in ("none", "no", "any") for e in clause.tokens):
+    elif when and (
+        subject.family == "daily" or any(e.text in ("none", "no", "any") for e in clause.tokens)
+    ):
         clause.is_partial = True
+
+
+def _date_the_one_meant(clause: Clause, places: list[Place]) -> None:
+    """`A month since your 21 km run` is not of the latest run."""
+    since = next((at for at in places if at[0].when and at[0].text.endswith(" since")), None)
+    if since is None or not (clause.asserts or clause.main.amounts):
+        return
+    if since[1].text in ("your", "my", "the", "that") and not clause.has("latest"):
+        clause.main.order = None
+    else:
+        clause.is_unsure = True
 
 
 def _widen_a_denial(clause: Clause) -> None:

@@ -1,14 +1,16 @@
 """The subject of a clause that names none, or two."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from vita_pipeline.claims.language.clauses import Clause
+from vita_pipeline.claims.language.segments import FINITE
 from vita_pipeline.claims.language.tokens import Named
 
 _BEING = (["you", "are"], ["you're"], ["you", "were"], ["i", "am"], ["i'm"])
 _BESIDE = ("when", "now", "amount", "break", "filler", "down", "to", "at")
 _LENGTH = r"\b(?:long|short)(?:est|er)\b"
+_KIND_OF_DATA = re.compile(r"\b(?:scans?|labs?|check.?ins?|wearable|journal|entry|entries)\b")
 _WEIGHING = ("lost", "los", "gain", "put on", "shed", "dropped", "lighter", "heavier", "down", "up")
 
 
@@ -46,6 +48,8 @@ def implied_subject(clause: Clause) -> Named | None:
     is_listed = clause.main.when is not None and clause.main.when.kind == "last"
     if "weigh-in" in words and (not clause.asserts or is_listed):
         return Named(("daily:weight_kg",))
+    if re.match(r"(?:your|my|the) (?:newest|latest|most recent|last) lab result (?:is|was)", words):
+        return None if clause.asserts else Named(("report:labs",))
     if words.startswith("the scale ") and not clause.amounts:
         return Named(("daily:weight_kg",))
     is_scale = any(each.text.startswith(("scale", "weigh-in")) for each in clause.tokens)
@@ -53,6 +57,15 @@ def implied_subject(clause: Clause) -> Named | None:
     if (is_changed or is_scale) and any(each.dimension == "mass" for each in clause.amounts):
         return Named(("daily:weight_kg", "marker:total_mass"))
     return None
+
+
+def names_a_kind_of_data(clause: Clause) -> bool:
+    """`Your newest scan is of Monday`. In `your last scan showed 18%`, it only dates a value."""
+    opening = list(takewhile(lambda each: not each.has(*FINITE), clause.tokens))
+    if clause.asserts or len(opening) == len(clause.tokens) or clause.has("pronoun"):
+        return False
+    words = " ".join(each.text for each in opening)
+    return bool(_KIND_OF_DATA.search(words)) or any(each.source for each in opening)
 
 
 def likely_subject(clause: Clause) -> Named | None:

@@ -2,6 +2,7 @@
 
 import codecs
 import errno
+import functools
 import json
 import os
 import threading
@@ -42,7 +43,7 @@ def append_to_log(
     A last line that a crash cut short is ended first, so that it spoils no other.
     """
     mode = 0o600 if private else 0o666
-    with open(path, "ab+", buffering=0, opener=lambda *given: os.open(*given, mode)) as file:
+    with open(path, "ab+", buffering=0, opener=functools.partial(os.open, mode=mode)) as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
         data = b"\n" * (file.read(1) not in (b"", b"\n")) + line + b"\n"
         if file.write(data) < len(data):

@@ -65,15 +65,12 @@ _PROMPTS = {
     ),
     "insights": Prompt(
         "Look for patterns across sleep, training, glucose, weight and check-ins.",
-        "Look for patterns in my record. Call `overview` and the read `schema`. Before you look "
-        "at the data, choose at most five comparisons, such as HRV after hard days against other "
-        "days. Work each out with the reads `metric` or `sql`, over the last 180 days unless I "
-        "say otherwise; do no sums in your head. For each, give the size of the difference in its "
-        "own unit, the number of days on each side, the span of dates, and the usual day-to-day "
-        "spread. With under 14 days on a side, say only that there are too few. Report those "
-        "that showed nothing too, and how many you tried, since some will differ by chance. Leave "
-        "out days without data, and compare within one device. Claim no cause: say what went "
-        f"together, and what else could explain it, such as season or a trend. {_CHECK}",
+        "Tell me what goes together in my record. Call the read `insights`, which has tested it. "
+        "Give each finding with its size, interval and number of days, say how many questions "
+        "were tested, and name those that showed nothing or lack data. If I ask for a comparison "
+        "that it lacks, work that out with the reads `metric` or `sql`, within one device, and "
+        "say that it is untested and may be chance; do no sums in your head. Claim no cause: say "
+        f"what went together, and what else could explain it. {_CHECK}",
         ("topic", "Such as: sleep and glucose"),
     ),
 }

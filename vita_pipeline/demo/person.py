@@ -32,7 +32,7 @@ class Draw:
 
 
 def draws(today: date, years: int) -> list[Draw]:
-    return [_draw(day) for day in draw_days(today, years)]
+    return [draw_on(day) for day in draw_days(today, years)]
 
 
 def draw_days(today: date, years: int) -> list[date]:
@@ -41,7 +41,7 @@ def draw_days(today: date, years: int) -> list[date]:
     return [today - timedelta(days=back * _DAYS_BETWEEN_DRAWS) for back in backs]
 
 
-def _draw(day: date) -> Draw:
+def draw_on(day: date) -> Draw:
     noise = chance("draw", day)
 
     def near(value: float, spread: float) -> float:

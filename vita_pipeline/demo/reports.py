@@ -7,7 +7,7 @@ from typing import Any
 from vita_pipeline.demo.life.physique import BORN, NAME
 from vita_pipeline.demo.person import Draw, Reading
 
-_TOP, _BOTTOM, _LEADING = 150, 740, 14
+_HEIGHT, _TOP, _BOTTOM, _LEADING = 792, 150, 740, 14
 _DRAWS_AT_NEW_LAB = 3
 _TO_SI = {
     "Glucose": ("mmol/L", 1 / 18.016, 1),
@@ -110,11 +110,11 @@ def lab_reports(draws: list[Draw]) -> dict[str, bytes]:
     for index, draw in enumerate(draws):
         lab = OLD_LAB if index < abroad else LAB_ABROAD if index == abroad else NEW_LAB
         previous = draws[index - 1] if index > max(abroad + 1, 0) else None
-        drawn[f"{draw.day} {lab.name}.pdf"] = _draw_report(draw, lab, previous)
+        drawn[f"{draw.day} {lab.name}.pdf"] = draw_report(draw, lab, previous)
     return drawn
 
 
-def _draw_report(draw: Draw, lab: Lab, previous: Draw | None) -> bytes:
+def draw_report(draw: Draw, lab: Lab, previous: Draw | None) -> bytes:
     """The same draw always gives the same bytes."""
     import pymupdf
 
@@ -127,7 +127,7 @@ def _draw_report(draw: Draw, lab: Lab, previous: Draw | None) -> bytes:
     with pymupdf.open() as document:
         per_page = (_BOTTOM - _TOP) // _LEADING
         for start in range(0, len(lines), per_page):
-            page = document.new_page(width=612, height=792)
+            page = document.new_page(width=612, height=_HEIGHT)
             _draw_page(page, draw, lab, lines[start : start + per_page])
         return bytes(document.tobytes(deflate=True, no_new_id=True))
 
@@ -135,10 +135,15 @@ def _draw_report(draw: Draw, lab: Lab, previous: Draw | None) -> bytes:
 def _draw_page(page: Any, draw: Draw, lab: Lab, lines: list[_Cells]) -> None:
     bold = {"cour": "cobo", "tiro": "tibo", "helv": "hebo"}[lab.font]
     shape = page.new_shape()
+    for name in (bold, lab.font):
+        page.insert_font(name)
 
     def put(cells: _Cells, y: float, font: str, size: float = 9) -> None:
-        for x, text in cells.items():
-            shape.insert_text((x, y), text, fontname=font, fontsize=size)
+        # As `insert_text` would, which looks its font up anew for each cell.
+        shape.text_cont += "".join(
+            f"BT {x} {_HEIGHT - y} Td /{font} {size} Tf <{text.encode('latin-1').hex()}> Tj ET\n"
+            for x, text in cells.items()
+        )
 
     born, collected = (day.strftime(lab.date_format) for day in (BORN, draw.day))
     put({36: lab.name}, 50, bold, 16)

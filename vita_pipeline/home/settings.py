@@ -1,6 +1,7 @@
 """`vita.toml`, each value of which `VITA_SECTION__KEY` overrides."""
 
 import os
+import re
 from datetime import date, datetime, time
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
@@ -39,10 +40,17 @@ class Person(_Section):
     sleep_need_hours: float = Field(default=7.5, ge=4, le=12)
 
 
+def _check_cluster(address: str) -> str:
+    if address and not re.fullmatch(r"(tcp|tls)://[^\s/@]+:\d{1,5}", address):
+        raise ValueError("write the scheduler's address like tcp://host:8786 or tls://host:8786")
+    return address
+
+
 class Pipeline(_Section):
     workers: int = Field(default=0, ge=0)  # 0: one for each core
     batch_seconds: float = Field(default=60, ge=0)
     document_seconds: float = Field(default=600, gt=0)
+    cluster: Annotated[str, AfterValidator(_check_cluster)] = ""  # a Dask scheduler
 
 
 class Model(_Section):

@@ -10,30 +10,15 @@ import uvicorn
 from filelock import FileLock
 
 from adapter.app import make_app
-from adapter.credentials import Credentials, write_private
+from adapter.credentials import write_private
 from adapter.protocol import HOST, Endpoint
-from adapter.providers.base import Provider
-from adapter.providers.garmin import Garmin
-from adapter.providers.garmin_connect import GarminConnect
-from adapter.providers.hevy import Hevy
-from adapter.providers.simulator import Simulator
-from adapter.providers.watch import Watch
-from adapter.providers.wger import Wger
+from adapter.vendors import make_vendors
 from adapter.writing.desk import Desk
-from adapter.writing.writers import make_writers
 
 
 class Server:
     def __init__(self, *, credentials: Path, simulator: Path, ledger: Path) -> None:
-        providers: list[Provider] = [
-            Garmin(Credentials(credentials, Garmin.name)),
-            GarminConnect(Credentials(credentials, GarminConnect.name)),
-            Hevy(Credentials(credentials, Hevy.name)),
-            Wger(Credentials(credentials, Wger.name)),
-            Watch(Credentials(credentials, Watch.name)),
-            Simulator(simulator),
-        ]
-        writers = make_writers(credentials, simulator)
+        providers, writers = make_vendors(credentials, simulator)
         desk = Desk(writers, folder=credentials.with_name("writes"), ledger=ledger)
         self._socket = socket.create_server((HOST, 0))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -13,6 +13,8 @@ from vita_pipeline.home import Home
 from vita_pipeline.lineage.pending import EXTRACTIONS, IMPORTS, view_asset
 from vita_pipeline.lineage.syncing import sync_and_log
 
+# The UI keeps every event; the console need not repeat them.
+QUIET_LOG = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 DATA_ASSETS = [sources, extractions, exports, imports, record, *trend_files]
 
 update_trends = dg.define_asset_job(
@@ -40,11 +42,7 @@ def run_arguments(
         ops[dg.AssetKey.from_user_string(name).to_python_identifier()] = {"config": config}
     return {
         "asset_selection": [dg.AssetKey.from_user_string(name) for name in assets],
-        "run_config": {
-            "ops": ops,
-            # The UI keeps every event; the console need not repeat them.
-            "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-        },
+        "run_config": {"ops": ops, **QUIET_LOG},
     }
 
 

@@ -1,11 +1,11 @@
 """Start the morning job on time, and again for a missed brief, an update or a delivery."""
 
-from datetime import timedelta
-
 import dagster as dg
 
+from assets.jobs import QUIET_LOG
 from assets.morning import MORNING
-from sensors.pacing import QUIET_LOG, idle, is_job_running, paced
+from sensors.daily import FOR_THE_SCHEDULE, daily_schedule
+from sensors.pacing import idle, is_job_running, paced
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.lineage import morning
@@ -13,30 +13,19 @@ from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.reads.brief_stamp import brief_inputs
 
 # Our choices.
-_FOR_THE_SCHEDULE = timedelta(minutes=2)
 _AGAIN_SECONDS = (*[600] * 6, 3600)  # while sleep is awaited, or after a failure
 _QUIET_SECONDS = 45  # so that one sync makes one update
 
 
 def morning_schedule(settings: Settings) -> dg.ScheduleDefinition:
-    """It keeps the time and zone that it was loaded with. On a trip the sensor starts the job."""
-    at = settings.coach.brief_at
-
-    @dg.schedule(
-        name="morning_schedule",
-        job_name=MORNING,
-        cron_schedule=f"{at.minute} {at.hour} * * *",
-        execution_timezone=settings.zone().key,
-        default_status=dg.DefaultScheduleStatus.RUNNING,
+    return daily_schedule(
+        "morning_schedule",
+        MORNING,
+        settings.coach.brief_at,
+        settings,
+        is_due=morning.is_brief_due,
+        otherwise="No brief is due.",
     )
-    def schedule(
-        context: dg.ScheduleEvaluationContext, home: dg.ResourceParam[Home]
-    ) -> dg.RunRequest | dg.SkipReason:
-        if not morning.is_brief_due(home) or is_job_running(context.instance, MORNING):
-            return dg.SkipReason("No brief is due.")
-        return dg.RunRequest(run_config=QUIET_LOG)
-
-    return schedule
 
 
 @dg.sensor(
@@ -62,7 +51,7 @@ def _due(home: Home) -> tuple[str, float] | None:
     """A name for the work, and the seconds for which it must have stood."""
     from vita_pipeline.coach.briefs.owing import owed_files
 
-    if morning.is_brief_due(home, grace=_FOR_THE_SCHEDULE):
+    if morning.is_brief_due(home, grace=FOR_THE_SCHEDULE):
         return f"{morning.brief_time(home)} {clock.now() >= morning.end_of_waiting(home)}", 0
     if owed := owed_files(home):
         return " ".join(path.stem for path in owed), 0

@@ -1,42 +1,35 @@
 """Start the nightly cycle on time, and once the machine wakes if it slept through that."""
 
-from datetime import timedelta
-
 import dagster as dg
 
+from assets.jobs import QUIET_LOG
 from assets.morning import MORNING
 from assets.night import NIGHTLY
-from sensors.pacing import QUIET_LOG, idle, is_job_running, paced
+from sensors.daily import FOR_THE_SCHEDULE, daily_schedule
+from sensors.pacing import idle, is_job_running, paced
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.lineage.night import is_night_due, last_due
 
 # Our choices.
-_FOR_THE_SCHEDULE = timedelta(minutes=2)
 _FOR_THE_BRIEF_SECONDS = 90  # on waking both are due, and the brief goes first
 _AGAIN_SECONDS = (600, 3600)  # after a run that was cut short
 
 
 def nightly_schedule(settings: Settings) -> dg.ScheduleDefinition:
-    at = settings.nightly.at
-
-    @dg.schedule(
-        name="nightly_schedule",
-        job_name=NIGHTLY,
-        cron_schedule=f"{at.minute} {at.hour} * * *",
-        execution_timezone=settings.zone().key,
-        default_status=dg.DefaultScheduleStatus.RUNNING,
+    return daily_schedule(
+        "nightly_schedule",
+        NIGHTLY,
+        settings.nightly.at,
+        settings,
+        is_due=_is_on_time,
+        otherwise="No nightly cycle is due.",
     )
-    def schedule(
-        context: dg.ScheduleEvaluationContext, home: dg.ResourceParam[Home]
-    ) -> dg.RunRequest | dg.SkipReason:
-        """A tick that comes late, as on waking, is left to the sensor."""
-        is_on_time = is_night_due(home) and not is_night_due(home, grace=_FOR_THE_SCHEDULE)
-        if not is_on_time or is_job_running(context.instance, NIGHTLY):
-            return dg.SkipReason("No nightly cycle is due.")
-        return dg.RunRequest(run_config=QUIET_LOG)
 
-    return schedule
+
+def _is_on_time(home: Home) -> bool:
+    """A tick that comes late, as on waking, is left to the sensor."""
+    return is_night_due(home) and not is_night_due(home, grace=FOR_THE_SCHEDULE)
 
 
 @dg.sensor(
@@ -46,7 +39,7 @@ def night_missed(
     context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]
 ) -> dg.SensorResult:
     try:
-        if not is_night_due(home, grace=_FOR_THE_SCHEDULE):
+        if not is_night_due(home, grace=FOR_THE_SCHEDULE):
             return idle("No night was missed.")
     except VitaError:
         return dg.SensorResult(skip_reason="A file has a mistake. `vita sleep` names it.")

@@ -16,7 +16,6 @@ UNFINISHED = [
     dg.DagsterRunStatus.CANCELING,
 ]
 
-QUIET_LOG = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 # A run that left the very same work undone is tried again after these pauses, the last repeated.
 _RETRY_SECONDS = (10, 60, 600, 3600)

@@ -4,6 +4,7 @@ import ipaddress
 import math
 import os
 import re
+import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -54,11 +55,13 @@ class Pace:
     def __init__(self, variable: str) -> None:
         self._variable = variable
         self._next = 0.0
+        self._turn = threading.Lock()  # a read and a write may come at once
 
     def wait(self) -> None:
         if not stand_in(self._variable):
-            time.sleep(max(self._next - time.monotonic(), 0))
-            self._next = time.monotonic() + _SECONDS_BETWEEN_REQUESTS
+            with self._turn:
+                time.sleep(max(self._next - time.monotonic(), 0))
+                self._next = time.monotonic() + _SECONDS_BETWEEN_REQUESTS
 
 
 class Site:

@@ -10,10 +10,10 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from adapter.protocol import Effort, Held, Lift, LiftSet, Put, Repeat, Step, Target, Workout
+from adapter.writing.lifts import in_unit
 from adapter.writing.naming import closeness
 from adapter.writing.writer import Detail
 
-KG_PER_LB = 0.45359237
 # Providers keep two decimals of a load and three of a speed; the smallest plate is far more.
 SAME_KG, _SAME_M = 0.02, 0.51
 _SAME = {"heart_rate": 0.51, "pace": 0.002}
@@ -220,7 +220,7 @@ def _name(part: _Part) -> str:
 def load(weight_kg: float | None, unit: str) -> str:
     if weight_kg is None:
         return "no load"
-    return f"{round(weight_kg / (KG_PER_LB if unit == 'lb' else 1), 2):.10g} {unit}"
+    return f"{in_unit(weight_kg, unit):.10g} {unit}"
 
 
 def _time(seconds: int) -> str:

@@ -6,6 +6,14 @@ from contextlib import contextmanager
 from adapter.protocol import Lift, ProviderError, Put, Step
 from adapter.providers.web import not_json
 
+KG_PER_LB = 0.45359237
+MOST_STEPS = 5000  # once repeats are written out; Garmin allows 50 steps, 99 times
+
+
+def in_unit(weight_kg: float, unit: str) -> float:
+    """To the two decimals that providers keep."""
+    return round(weight_kg / (KG_PER_LB if unit == "lb" else 1), 2)
+
 
 def only_lifts(put: Put, title: str) -> list[Lift]:
     """Raises for any step that a routine has no room for."""

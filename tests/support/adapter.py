@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from adapter.protocol import DeviceWrite
 from adapter.server import Server
+from adapter.vendors import make_vendors
 from adapter.writing.desk import Desk
-from adapter.writing.writers import make_writers
 from vita_pipeline.ledger.connection import open_ledger, transaction
 from vita_pipeline.ledger.decisions import add_decision, append_entry
 from vita_pipeline.ledger.model import WORKOUT, Proposal
@@ -37,7 +37,9 @@ class DirectAdapter:
     def __init__(self, home, writers=None):
         places = process.credentials_folder(home), process.simulator_file(home)
         self.desk = Desk(
-            writers or make_writers(*places), folder=writes_folder(home), ledger=home.ledger_file
+            writers or make_vendors(*places).writers,
+            folder=writes_folder(home),
+            ledger=home.ledger_file,
         )
         self.write, self.read_back = self.desk.carry_out, self.desk.read_back
         self.workouts = self.desk.holdings

@@ -12,11 +12,10 @@ from fitdecode.profile import FIELD_TYPES
 
 from adapter.protocol import Effort, Held, Lift, LiftSet, Repeat, Step, Target, Workout, unrolled
 from adapter.writing.fit.identity import FileId, day_of
-from adapter.writing.lifts import joined
+from adapter.writing.lifts import MOST_STEPS, joined
 
 Fields = dict[str, Any]
 
-_MOST_STEPS = 5000  # once repeats are written out
 _ROLES = {"warmup": "warmup", "cooldown": "cooldown", "recovery": "recovery", "rest": "recovery"}
 _RAW = {"manufacturer", "product", "time_created", "scheduled_time"}
 
@@ -124,7 +123,7 @@ def _steps(file: FitFile, oddities: list[str]) -> list[Step]:
 
 def _repeated(block: list[Step], times: int, odd: list[str]) -> list[Step]:
     flat = unrolled(block)
-    if not block or not 0 < times * len(flat) <= _MOST_STEPS:
+    if not block or not 0 < times * len(flat) <= MOST_STEPS:
         odd.append(f"repeats {len(flat)} steps {times} times")
         return block
     efforts = tuple(step for step in flat if isinstance(step, Effort))

@@ -7,12 +7,10 @@ from typing import Any
 
 from adapter.protocol import Effort, Held, Lift, LiftSet, Repeat, Step, Target, Workout, unrolled
 from adapter.writing.garmin.codes import ENDS, SPORTS, STEPS, TARGETS, UNITS
-from adapter.writing.lifts import joined
+from adapter.writing.lifts import MOST_STEPS, joined
 from adapter.writing.writer import mark_in
 
 Json = dict[str, Any]
-
-_MOST_STEPS = 5000  # once repeats are written out; Garmin allows 50 steps, 99 times
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class _Reader:
         elif (stated := _amount(row, "endConditionValue")) and stated != times:
             self._odd(row, f"repeats both {times} and {stated:g} times")
         efforts = unrolled(inner)
-        if times * len(efforts) > _MOST_STEPS:
+        if times * len(efforts) > MOST_STEPS:
             self._odd(row, f"repeats {times} times")
             return inner
         if row.get("skipLastRestStep"):

@@ -5,8 +5,8 @@ from itertools import count, groupby
 from typing import Any
 
 from adapter.protocol import Effort, Lift, LiftSet, Put, Repeat, Workout
-from adapter.writing.comparing import KG_PER_LB
 from adapter.writing.garmin.codes import ENDS, SPORTS, STEPS, TARGETS, UNITS
+from adapter.writing.lifts import in_unit
 
 Json = dict[str, Any]
 
@@ -51,7 +51,7 @@ def _set(lift: Lift, one: LiftSet, unit: str) -> Json:
         step |= {"category": category, "exerciseName": name or None}
     if one.weight_kg:
         # In the unit that labels it. `garminconnect`'s own helper sends grams as "kilogram".
-        value = round(one.weight_kg / (KG_PER_LB if unit == "lb" else 1), 2)
+        value = in_unit(one.weight_kg, unit)
         step |= {"weightValue": value, "weightUnit": dict(UNITS[unit])}
     return step
 

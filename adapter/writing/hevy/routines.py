@@ -10,7 +10,7 @@ from datetime import date
 from typing import Any
 
 from adapter.protocol import Held, Lift, LiftSet, Put, Workout
-from adapter.writing.comparing import KG_PER_LB
+from adapter.writing.lifts import KG_PER_LB
 from adapter.writing.naming import closeness, words
 from adapter.writing.writer import WEEKDAYS, mark_in
 

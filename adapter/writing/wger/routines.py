@@ -7,8 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from adapter.protocol import Held, Lift, LiftSet, ProviderError, Put, Workout
-from adapter.writing.comparing import KG_PER_LB
-from adapter.writing.lifts import joined
+from adapter.writing.lifts import KG_PER_LB, in_unit, joined
 from adapter.writing.naming import closeness
 from adapter.writing.writer import mark_in
 
@@ -62,7 +61,7 @@ def entries(lift: Lift, unit: str) -> Iterator[tuple[Json, dict[str, float]]]:
     """An entry and its values for each run of like sets. Each needs a slot of its own, as wger
     takes the entries of one slot in turns."""
     for one, alike in groupby(lift.sets):
-        weight = one.weight_kg and round(one.weight_kg / (KG_PER_LB if unit == "lb" else 1), 2)
+        weight = one.weight_kg and in_unit(one.weight_kg, unit)
         values = {
             "sets": len(list(alike)),
             "repetitions": one.reps or one.seconds,

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.csv_exports.tables_made import HEVY, HEVY_HEADER, STRONG, STRONG_HEADER, read
-from vita_pipeline.wearables.records import KG_PER_LB, UnsettledError
+from vita_pipeline.units import KG_PER_LB
+from vita_pipeline.wearables.records import UnsettledError
 
 AT = "2025-03-04 18:05:41"
 

@@ -8,8 +8,8 @@ from statistics import mean
 import pytest
 
 from tests.csv_exports.tables_made import read, rows_of, typed, workbook
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables.exercises import load_exercises
-from vita_pipeline.wearables.records import KG_PER_LB
 from vita_pipeline.wearables.tables import recognise_table
 
 KINDS = {"warmup": "warmup", "failure": "failure", "dropset": "drop", "normal": "work"}

@@ -11,8 +11,9 @@ from vita_pipeline.demo import person
 from vita_pipeline.demo.body import body_reports
 from vita_pipeline.demo.exports import exports, write_day
 from vita_pipeline.demo.life import calendar
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables.reading import read_export
-from vita_pipeline.wearables.records import KG_PER_LB, Answers
+from vita_pipeline.wearables.records import Answers
 
 ZONE = ZoneInfo("America/New_York")
 NOW = datetime.fromisoformat("2026-05-18T19:30")

@@ -5,9 +5,10 @@ import sys
 import pytest
 
 from tests.device_exports.making import at, health_xml, record, sleep, values, workout, zipped
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables.apple import elements
 from vita_pipeline.wearables.reading import recognise_export
-from vita_pipeline.wearables.records import KG_PER_LB, ExportError
+from vita_pipeline.wearables.records import ExportError
 
 PHONE = "Jo’s iPhone"
 DAY = "2026-05-10"

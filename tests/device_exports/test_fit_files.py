@@ -13,8 +13,9 @@ from tests.device_exports.making import (
     values,
     zipped,
 )
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables.reading import is_export_clutter, recognise_export
-from vita_pipeline.wearables.records import KG_PER_LB, ExportError
+from vita_pipeline.wearables.records import ExportError
 from vita_pipeline.wearables.sports import sport_of
 
 START = fit_time("2026-05-09 22:30")

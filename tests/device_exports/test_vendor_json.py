@@ -4,8 +4,9 @@ import re
 import pytest
 
 from tests.device_exports.making import at, values
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables.reading import recognise_export
-from vita_pipeline.wearables.records import KG_PER_LB, ExportError
+from vita_pipeline.wearables.records import ExportError
 
 DAY = "2026-05-10"
 SUMMARY = {"calendarDate": DAY, "totalSteps": 9000, "restingHeartRate": 51}

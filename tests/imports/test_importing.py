@@ -17,8 +17,8 @@ from vita_pipeline.imports.listing import load_imports
 from vita_pipeline.runner import materialize
 from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables import reading
-from vita_pipeline.wearables.records import KG_PER_LB
 
 MARCH = ("2026-03-02", 200), ("2026-03-09", 205)
 

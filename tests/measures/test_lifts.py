@@ -22,7 +22,7 @@ from vita_pipeline.measures.lifts import (
     rep_maxima,
 )
 from vita_pipeline.measures.muscles import describe_unmapped, load_volume
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 BENCH, SQUAT = "Bench Press (Barbell)", "Squat (Barbell)"
 

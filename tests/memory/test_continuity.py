@@ -7,7 +7,7 @@ from vita_pipeline.coach.memory.continuity import find_breaches
 from vita_pipeline.coach.memory.recalling import recall
 from vita_pipeline.home import Home
 from vita_pipeline.home.starter import init_home
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 HELD = "Squat stays on hold at 100 kg."
 

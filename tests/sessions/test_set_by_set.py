@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from adapter.protocol import Lift, LiftSet
 from tests.sessions.logs import did, lift, lifted, matched, plan
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 SQUAT = lift("Squat", 3, 5, 100)
 

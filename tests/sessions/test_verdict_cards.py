@@ -5,7 +5,7 @@ import pytest
 from tests.sessions.logs import accepted, day, did, easy, exported, lift, lifted, proposed, ran
 from tests.support.wearables import fill
 from vita_pipeline.training.sessions.card_files import write_cards, write_list
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 SQUAT, BENCH = lift("Squat", 3, 5, 100), lift("Bench Press", 3, 5, 80)
 

@@ -9,7 +9,8 @@ from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ingest.sync import sync_extractions
 from vita_pipeline.store.build import build_record
 from vita_pipeline.training.planning.week import plan_week
-from vita_pipeline.wearables.records import KG_PER_LB, Activity, Daily, Records, Set
+from vita_pipeline.units import KG_PER_LB
+from vita_pipeline.wearables.records import Activity, Daily, Records, Set
 
 MONDAY = date(2026, 5, 18)
 PROGRAMME = """\

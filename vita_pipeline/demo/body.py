@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from vita_pipeline.demo.life import physique
 from vita_pipeline.demo.life.calendar import chance
 from vita_pipeline.demo.life.physique import BORN, HEIGHT_M, NAME, age
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 _FACILITY, _ADDRESS = "Invented Performance Lab", "4 Example Lane, Anytown, CA 00000"
 _MOST_SCANS_LISTED = 12

@@ -15,7 +15,7 @@ from vita_pipeline.journal.injuries import add_injury, heal_injury
 from vita_pipeline.journal.objectives import add_objective
 from vita_pipeline.journal.observations import add_observation
 from vita_pipeline.journal.profile import update_profile
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 _DAYS_OF_CHECKINS = 28
 _EQUIPMENT = ["barbell", "dumbbells", "rack", "cable machine", "leg machines", "road bike"]

@@ -14,8 +14,8 @@ from vita_pipeline.measures import daily
 from vita_pipeline.measures.lifts import load_lifts
 from vita_pipeline.measures.wording import in_unit
 from vita_pipeline.store import query
+from vita_pipeline.units import GLUCOSE_MG_DL_PER_MMOL_L, METRES_PER_MILE
 
-_MG_DL_PER_MMOL_L = 18.016
 _UNLOGGED_DAYS = 21  # Our choice: a longer time without a workout is unknown, not rest.
 
 # A day needs readings in six of its eight parts, and each part weighs the same.
@@ -80,13 +80,15 @@ def _training(home: Home, today: date) -> Daily:
 
 
 def _glucose(home: Home, person: Person, today: date) -> Daily:
-    unit, per = ("mmol/L", _MG_DL_PER_MMOL_L) if person.lab_units == "si" else ("mg/dL", 1)
+    unit, per = ("mmol/L", GLUCOSE_MG_DL_PER_MMOL_L) if person.lab_units == "si" else ("mg/dL", 1)
     rows = ((e["day"], e["mean"] / per, e["source"]) for e in query(home, _GLUCOSE, [today]))
     return Daily.of(NAMES["glucose"], unit, rows)
 
 
 def _running(home: Home, person: Person, today: date) -> Daily:
-    unit, factor = ("km/h", 3.6) if person.distance_unit == "km" else ("mph", 3600 / 1609.344)
+    unit, factor = (
+        ("km/h", 3.6) if person.distance_unit == "km" else ("mph", 3600 / METRES_PER_MILE)
+    )
     runs = query(home, _RUNS, [today])
     rows = ((each["date"], each["speed"] * factor, each["source"]) for each in runs)
     beside = [

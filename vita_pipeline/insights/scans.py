@@ -12,7 +12,7 @@ from vita_pipeline.insights.model import Look, Outcome, Picture, Spot
 from vita_pipeline.insights.wording import rounded, signed
 from vita_pipeline.measures.wording import counted, in_unit
 from vita_pipeline.trends.series import Point, Series
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 _TOPIC = "Lean mass between scans"
 # Our choices. The bibliography has no figure for a scan's error, and few reports print one.

@@ -11,8 +11,8 @@ from vita_pipeline.home.toml_files import parse, read_text, read_toml, validated
 from vita_pipeline.journal.fields import VERSION, PastDay, Table, Words, checked
 from vita_pipeline.journal.reading import name_of
 from vita_pipeline.journal.writing import set_keys
+from vita_pipeline.units import CM_PER_INCH
 
-CM_PER_INCH = 2.54
 _HEIGHTS_CM = (50, 272)
 _NUMBER = r"(\d+(?:\.\d+)?)"
 _INCHES = r"""(?:"|”|″|''|in|inch|inches)"""

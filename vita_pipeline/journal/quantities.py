@@ -6,7 +6,8 @@ from typing import NamedTuple, get_args
 from vita_pipeline.home import Home
 from vita_pipeline.home.toml_files import KeyMistake
 from vita_pipeline.markers import Catalogue, CatalogueError, Conversion, Marker, load_catalogue
-from vita_pipeline.wearables.records import KG_PER_LB, Sport
+from vita_pipeline.units import KG_PER_LB
+from vita_pipeline.wearables.records import Sport
 
 
 class DailyMetric(NamedTuple):

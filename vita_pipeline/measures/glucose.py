@@ -6,10 +6,10 @@ from datetime import date, datetime, time, timedelta
 from vita_pipeline.home import Home
 from vita_pipeline.measures.wording import counted, dated, first_of, percent, source_names
 from vita_pipeline.store import query
+from vita_pipeline.units import GLUCOSE_MG_DL_PER_MMOL_L
 
 DAYS, MIN_COVERAGE = 14, 0.7  # battelino2019
 CURRENT_DAYS = 3  # Our choice: after this, the figures are history.
-_MG_DL_PER_MMOL_L = 18.016
 
 # Each reading stands for the time until the next, so a 15-minute one weighs three 5-minute ones.
 # Across a gap it stands only for the sensor's pace at that time, and the rest is not covered.
@@ -100,7 +100,7 @@ def _end_of(day: date) -> datetime:
 
 
 def show_glucose(mg_dl: float) -> str:
-    return f"{mg_dl:.0f} mg/dL ({mg_dl / _MG_DL_PER_MMOL_L:.1f} mmol/L)"
+    return f"{mg_dl:.0f} mg/dL ({mg_dl / GLUCOSE_MG_DL_PER_MMOL_L:.1f} mmol/L)"
 
 
 def describe_glucose(found: Glucose | None, today: date) -> list[str]:

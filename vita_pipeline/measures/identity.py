@@ -3,7 +3,8 @@
 from datetime import date
 
 from vita_pipeline.journal.injuries import Injury
-from vita_pipeline.journal.profile import CM_PER_INCH, Profile
+from vita_pipeline.journal.profile import Profile
+from vita_pipeline.units import CM_PER_INCH
 
 
 def describe_profile(profile: Profile, today: date) -> list[str]:

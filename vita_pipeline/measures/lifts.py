@@ -12,7 +12,7 @@ from vita_pipeline.measures.slips import is_impossible, is_load_leap, is_reps_le
 from vita_pipeline.store import query
 from vita_pipeline.store.generations import connect
 from vita_pipeline.trends.markdown import listed
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 MAX_REPS = 10  # brzycki1993: the estimate holds up to about here
 # Our choices. Less than this is what rounding leaves when a log changes its unit.

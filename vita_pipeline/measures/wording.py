@@ -5,9 +5,9 @@ from datetime import date, timedelta
 
 from vita_pipeline.home.settings import Person
 from vita_pipeline.trends.markdown import listed
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB, METRES_PER_MILE
 
-_METRES = {"km": 1000, "mi": 1609.344}
+_METRES = {"km": 1000, "mi": METRES_PER_MILE}
 _SPLITS = {"swimming": 100, "rowing": 500}  # metres
 _SOURCES = {"apple_health": "Apple Health", "fit": "FIT files"}
 

@@ -17,7 +17,7 @@ from vita_pipeline.measures.weight import CURRENT_DAYS, load_weight
 from vita_pipeline.measures.wording import first_of, source_name, source_names
 from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 _MASS_MARKERS = ("total_mass", "bia_total_mass")  # in lb
 _EGFR_MARKERS = ("egfr", "egfr_african_american", "egfr_cystatin_c")

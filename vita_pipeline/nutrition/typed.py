@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection
 from datetime import time
 
-KJ_PER_KCAL = 4.184
+from vita_pipeline.units import KJ_PER_KCAL
+
 _MOST = {"kcal": 15_000, "g": 2_000}  # Our choice: for one entry, which may be a whole day.
 
 _NUMBER = r"(?:\d+(?:[.,'’]\d+)*|[.,]\d+)"

@@ -3,7 +3,7 @@
 import math
 
 from vita_pipeline.home.settings import Settings
-from vita_pipeline.nutrition.typed import KJ_PER_KCAL
+from vita_pipeline.units import KJ_PER_KCAL
 
 KCAL_PER_G = {"protein_g": 4, "carbs_g": 4, "fat_g": 9}  # as on food labels
 

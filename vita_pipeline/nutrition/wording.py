@@ -17,9 +17,9 @@ from vita_pipeline.nutrition.days import (
     macro_kcal,
 )
 from vita_pipeline.nutrition.targets import Figure, Targets
-from vita_pipeline.nutrition.typed import KJ_PER_KCAL
 from vita_pipeline.nutrition.units import KCAL_PER_G, energy_number, show_energy, whole
 from vita_pipeline.trends.markdown import listed
+from vita_pipeline.units import KJ_PER_KCAL
 
 NAMES = {"kcal": "Energy", "protein_g": "Protein", "carbs_g": "Carbs", "fat_g": "Fat"}
 _STEPS = {"mass_kg": "Body mass", "rmr_kcal": "RMR", "maintenance_kcal": "Maintenance", **NAMES}

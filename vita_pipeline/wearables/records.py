@@ -35,8 +35,6 @@ Metric = Literal[
     "watch_vo2max",  # an estimate, which never joins the lab's series
 ]
 
-KG_PER_LB = 0.45359237
-
 
 class Daily(NamedTuple):
     """At most one for each date and metric of a source. What was not measured has none."""

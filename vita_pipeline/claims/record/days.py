@@ -14,6 +14,7 @@ from vita_pipeline.measures.baselines import Standing, load_hrv, load_resting_hr
 from vita_pipeline.measures.load import CHRONIC_WEEKS, load_training
 from vita_pipeline.measures.sleep import load_sleep
 from vita_pipeline.measures.wording import duration
+from vita_pipeline.units import GLUCOSE_MG_DL_PER_MMOL_L
 
 _METRICS = {
     "hrv_rmssd_ms": ("HRV", "interval"),
@@ -47,7 +48,6 @@ _SENSOR = {
     "gmi_pct": "GMI",
     "cv": "Glucose CV",
 }
-_MMOL_L = 18.016  # mg/dL
 
 
 def daily_series(record: Record, metric: str, device: str | None) -> Series:
@@ -118,7 +118,7 @@ def sensor_series(record: Record, figure: str) -> Series:
         )
 
     def convert(unit: str | None, _: float) -> list[Scale]:
-        sizes = {"mg/dl": 1, "mmol/l": _MMOL_L}
+        sizes = {"mg/dl": 1, "mmol/l": GLUCOSE_MG_DL_PER_MMOL_L}
         return [Scale(size) for name, size in sizes.items() if (unit or name).lower() == name]
 
     def show(value: float) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 
 def _any(*patterns: str) -> re.Pattern[str]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from vita_pipeline.demo.formats.packing import as_csv
 from vita_pipeline.demo.life.lifting import LoggedSet
 from vita_pipeline.demo.life.training import Session
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 Log = Mapping[Session, Sequence[LoggedSet]]
 

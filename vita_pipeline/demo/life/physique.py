@@ -4,7 +4,7 @@ import math
 from datetime import date
 from typing import NamedTuple
 
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 NAME = "Demo Person (invented)"
 BORN = date(1985, 3, 14)

@@ -8,7 +8,7 @@ from functools import cache
 from vita_pipeline.demo.life import physique
 from vita_pipeline.demo.life.calendar import at, chance, illness, is_travelling, jet_lag
 from vita_pipeline.demo.life.training import load, session
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 _USUAL_SLEEP_H, _USUAL_LOAD = 7.3, 40
 _NIGHTS_OFF_WRIST, _DAYS_WEIGHED = 0.03, 0.6

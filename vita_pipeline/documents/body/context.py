@@ -18,9 +18,9 @@ from vita_pipeline.documents.extraction import (
 from vita_pipeline.documents.language.vocabulary import fold
 from vita_pipeline.documents.measurement import measure
 from vita_pipeline.markers import Catalogue
+from vita_pipeline.units import CM_PER_INCH
 
 _LETTERHEAD_LINES = 6
-_CM_PER_INCH = 2.54
 _PLACE = re.compile(
     r"health|clinic|\blab\b|laborator|cent(?:er|re)|hospital|fitness|imaging|radiolog|institut"
     r"|universit|medic|wellness|performance|sports|dexafit|bodyspec"
@@ -90,7 +90,7 @@ def _inches(caption_unit: str, text: str) -> float | None:
         return 12 * int(feet[1]) + float(feet[2])
     figure = _FIGURE.match(text)
     unit = figure and (figure[2] or caption_unit)
-    factor = {"in": 1, '"': 1, "cm": 1 / _CM_PER_INCH, "m": 100 / _CM_PER_INCH}.get(unit or "")
+    factor = {"in": 1, '"': 1, "cm": 1 / CM_PER_INCH, "m": 100 / CM_PER_INCH}.get(unit or "")
     inches = round(float(figure[1].replace(",", ".")) * factor, 1) if figure and factor else 0
     return inches if 30 < inches < 100 else None
 

@@ -11,18 +11,18 @@ from vita_pipeline.documents.extraction import Result
 from vita_pipeline.documents.language.numbers import Mark
 from vita_pipeline.documents.measurement import Measurement, measure
 from vita_pipeline.markers import Catalogue
+from vita_pipeline.units import GRAMS_PER_LB
 
 # A row's area is no marker; this one lends its units.
 AREA = "visceral_fat_area"
 
-_GRAMS_PER_POUND = 453.59237
 _RELATIONS = (
     *MASS_RELATIONS,
     Relation(
         "BMD is bone mass over area",
         "total_bmd",
         ("bone_mass", AREA),
-        lambda pounds, area: pounds * _GRAMS_PER_POUND / area,
+        lambda pounds, area: pounds * GRAMS_PER_LB / area,
         0.01,  # A mean of two hips is not quite the ratio of their means.
     ),
 )

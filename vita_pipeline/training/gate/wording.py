@@ -7,10 +7,10 @@ from typing import Literal
 from adapter.protocol import Effort, Lift, LiftSet, Repeat, Target, Workout
 from vita_pipeline.home.settings import Person
 from vita_pipeline.measures.wording import lifted, speed
+from vita_pipeline.units import METRES_PER_MILE
 
 _ROLES = {"warmup": "Warm up", "recovery": "Recover", "cooldown": "Cool down"}
 _WORK = {"running": "Run", "cycling": "Ride", "strength": "Work"}
-_METRES_PER_MILE = 1609.344
 
 
 def describe_workout(workout: Workout, distance_unit: Literal["km", "mi"] = "km") -> list[str]:
@@ -76,5 +76,5 @@ def _time(seconds: int) -> str:
 
 def _length(metres: float, person: Person) -> str:
     if person.distance_unit == "mi" and (metres % 100 or metres > 5000):
-        return f"{round(metres / _METRES_PER_MILE, 2):g} mi"
+        return f"{round(metres / METRES_PER_MILE, 2):g} mi"
     return f"{metres:.0f} m" if metres < 2000 else f"{round(metres / 1000, 3):g} km"

@@ -12,8 +12,8 @@ from pydantic import Field
 from vita_pipeline.home import Home
 from vita_pipeline.journal.fields import Number, Table
 from vita_pipeline.training.planning.programme import VERSION, Load, Unit, load_table
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables.exercises import Exercise
-from vita_pipeline.wearables.records import KG_PER_LB
 
 _BAR = {"kg": 20.0, "lb": 45.0}
 STEP = {"kg": 2.5, "lb": 5.0}

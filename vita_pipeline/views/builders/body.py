@@ -23,9 +23,9 @@ from vita_pipeline.trends.markdown import bullets, escape, table
 from vita_pipeline.trends.rendering import section
 from vita_pipeline.trends.reports import load_reports
 from vita_pipeline.trends.series import BODY, Point, Series, load_series
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.views.builders import resting_on
 from vita_pipeline.views.facts import Facts
-from vita_pipeline.wearables.records import KG_PER_LB
 
 _TABLES = {
     "Fat and lean mass by DEXA": (

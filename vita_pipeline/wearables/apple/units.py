@@ -3,20 +3,20 @@
 import math
 from collections.abc import Mapping
 
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import GLUCOSE_MG_DL_PER_MMOL_L, KG_PER_LB, KJ_PER_KCAL, METRES_PER_MILE
 
 Units = Mapping[str, float]  # to the unit that VITA keeps
 
 KG: Units = {"kg": 1, "g": 0.001, "lb": KG_PER_LB, "st": 14 * KG_PER_LB, "oz": KG_PER_LB / 16}
-METRES: Units = {"m": 1, "km": 1000, "mi": 1609.344, "yd": 0.9144, "ft": 0.3048, "cm": 0.01}
+METRES: Units = {"m": 1, "km": 1000, "mi": METRES_PER_MILE, "yd": 0.9144, "ft": 0.3048, "cm": 0.01}
 SECONDS: Units = {"s": 1, "sec": 1, "min": 60, "hr": 3600, "h": 3600, "ms": 0.001}
-KCAL: Units = {"kcal": 1, "Cal": 1, "kJ": 1 / 4.184, "J": 1 / 4184, "cal": 0.001}
+KCAL: Units = {"kcal": 1, "Cal": 1, "kJ": 1 / KJ_PER_KCAL, "J": 1 / 4184, "cal": 0.001}
 MS: Units = {"ms": 1, "s": 1000}
 COUNT: Units = {"count": 1}
 PER_MINUTE: Units = {"count/min": 1, "count/s": 60}
 PERCENT: Units = {"%": 100}  # written as a fraction
 VO2: Units = {"mL/min": 1, "mL/": 1, "ml/": 1}  # `mL/min·kg`, in several spellings
-MG_DL: Units = {"mg/dL": 1, "mmol": 18.016}  # `mmol<180.1558800000541>/L`
+MG_DL: Units = {"mg/dL": 1, "mmol": GLUCOSE_MG_DL_PER_MMOL_L}  # `mmol<180.1558800000541>/L`
 
 
 def quantity(attributes: Mapping[str, str], value: str, unit: str, units: Units) -> float:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from vita_pipeline.units import KG_PER_LB
 from vita_pipeline.wearables.fit.messages import (
     ACTIVITY_FILE,
     HRV_FILE,
@@ -12,7 +13,7 @@ from vita_pipeline.wearables.fit.messages import (
 )
 from vita_pipeline.wearables.gathering import Gathered
 from vita_pipeline.wearables.heart_rate import with_heart_rate
-from vita_pipeline.wearables.records import KG_PER_LB, Activity, ExportError, Set
+from vita_pipeline.wearables.records import Activity, ExportError, Set
 from vita_pipeline.wearables.sports import sport_of
 
 _EPOCH = datetime.fromisoformat("1989-12-31")

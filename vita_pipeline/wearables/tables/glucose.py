@@ -10,6 +10,7 @@ from itertools import compress, pairwise
 from operator import itemgetter
 from typing import Literal
 
+from vita_pipeline.units import GLUCOSE_MG_DL_PER_MMOL_L
 from vita_pipeline.wearables.records import Glucose
 from vita_pipeline.wearables.tables.numbers import NotANumberError
 from vita_pipeline.wearables.tables.table import Table
@@ -18,11 +19,10 @@ from vita_pipeline.wearables.tables.vocabulary import fold, meaning
 
 _Value = tuple[float, Literal["<", ">"] | None]
 
-_MG_DL_PER_MMOL_L = 18.016
 _LOW: _Value = (40.0, "<")
 _HIGH: _Value = (400.0, ">")
 _LEAST_MG_DL, _MOST_MG_DL = 20, 600  # Our choice: wider than any sensor's range.
-_MOST_MMOL_L = _MOST_MG_DL / _MG_DL_PER_MMOL_L
+_MOST_MMOL_L = _MOST_MG_DL / GLUCOSE_MG_DL_PER_MMOL_L
 _HOURS_OF_CLOCK_CHANGES = (23, 0, 1, 2, 3)
 _READINGS_IN_AN_HOUR = 12
 _MOST_AT_ONCE = 8  # readings of one time that are compared
@@ -83,13 +83,13 @@ def _factor(table: Table) -> float:
     """From the header, else from the values, as the ranges of the two units do not meet."""
     title = fold(table.title("glucose"))
     if unit := re.search("(mmol|ммоль)|mg|мг", title):
-        return _MG_DL_PER_MMOL_L if unit[1] else 1.0
+        return GLUCOSE_MG_DL_PER_MMOL_L if unit[1] else 1.0
     votes: Counter[bool] = Counter()
     for text, count in Counter(table.column("glucose")).items():
         with suppress(NotANumberError):
             if value := table.parse(text, 1, _MOST_MG_DL):
                 votes[value < _MOST_MMOL_L] += count
-    return _MG_DL_PER_MMOL_L if votes[True] > votes[False] else 1.0
+    return GLUCOSE_MG_DL_PER_MMOL_L if votes[True] > votes[False] else 1.0
 
 
 def _value(table: Table, text: str, factor: float) -> _Value | str:

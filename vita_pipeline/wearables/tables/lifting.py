@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from statistics import median
 from typing import cast
 
-from vita_pipeline.wearables.records import KG_PER_LB, Activity, Set, SetKind, Sport
+from vita_pipeline.units import KG_PER_LB
+from vita_pipeline.wearables.records import Activity, Set, SetKind, Sport
 from vita_pipeline.wearables.tables.numbers import BLANKS, NotANumberError, parse_duration
 from vita_pipeline.wearables.tables.table import Table
 from vita_pipeline.wearables.tables.vocabulary import meaning, mentioned

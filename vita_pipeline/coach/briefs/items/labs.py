@@ -23,7 +23,7 @@ from vita_pipeline.trends.markdown import listed
 from vita_pipeline.trends.overdue import find_overdue, resolve_intervals
 from vita_pipeline.trends.series import Point, Series
 from vita_pipeline.trends.variation import judge_change
-from vita_pipeline.wearables.records import KG_PER_LB
+from vita_pipeline.units import KG_PER_LB
 
 # Our choices, in days.
 _NEWS = 30  # an older result is history, however lately it was added

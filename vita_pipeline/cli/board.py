@@ -10,12 +10,12 @@ from vita_pipeline.cli.output import note, print_json, print_table, say
 from vita_pipeline.evidence import CitationError, cite
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Settings, load_settings
-from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT, Decision
 from vita_pipeline.training.gate.conflicts import without_rivals
 from vita_pipeline.training.gate.rows import decision_rows
 from vita_pipeline.training.gate.standing import next_step, provider_title
 
-_IN_FULL = ("proposed", "sent", "unverified")
+_IN_FULL = ("proposed", *UNPROVEN)
 _LABEL_WIDTH, _NARROWEST = 10, 40
 
 
@@ -33,7 +33,7 @@ def print_board(home: Home, decisions: Sequence[Decision], *, as_json: bool) -> 
         print_table(("Id", "Day", "Decision", "State"), cells)
         say("")
     states = {row["state"] for row in rows}
-    if states & {"sent", "unverified"}:
+    if states.intersection(UNPROVEN):
         note("Something is unproven, and blocks the next plan. `vita sweep` shows the way out.")
     if "accepted" in states:
         note("`vita drain` carries out what you accepted.")

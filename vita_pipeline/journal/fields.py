@@ -61,6 +61,13 @@ def written_number(written: object) -> object:
         raise ValueError(f"{text!r} is no number") from None
 
 
+def listed_in(written: object) -> object:
+    """A list, or one text with commas or semicolons."""
+    if isinstance(written, str):
+        return [each.strip() for each in re.split("[,;]", written) if each.strip()]
+    return written
+
+
 def _rating(written: object) -> object:
     if str(written).strip() not in ("1", "2", "3", "4", "5", "1.0", "2.0", "3.0", "4.0", "5.0"):
         raise ValueError("a rating is a whole number from 1 to 5")

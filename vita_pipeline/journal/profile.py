@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, ValidationError
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.toml_files import parse, read_text, read_toml, validated
-from vita_pipeline.journal.fields import VERSION, PastDay, Table, Words, checked
+from vita_pipeline.journal.fields import VERSION, PastDay, Table, Words, checked, listed_in
 from vita_pipeline.journal.reading import name_of
 from vita_pipeline.journal.writing import set_keys
 from vita_pipeline.units import CM_PER_INCH
@@ -42,18 +42,12 @@ def _height_cm(written: object) -> float:
     return round(cm, 1)
 
 
-def _listed(written: object) -> object:
-    if isinstance(written, str):
-        return [name.strip() for name in written.split(",") if name.strip()]
-    return written
-
-
 class Profile(Table):
     version: int = VERSION
     birth_date: PastDay | None = None
     sex: Annotated[Literal["male", "female"], BeforeValidator(_sex)] | None = None
     height_cm: Annotated[float, BeforeValidator(_height_cm)] | None = None
-    equipment: Annotated[list[Words], BeforeValidator(_listed)] | None = None  # empty: has none
+    equipment: Annotated[list[Words], BeforeValidator(listed_in)] | None = None  # empty: has none
 
     def age_on(self, day: date) -> int | None:
         """In completed years, as labs count it."""

@@ -13,7 +13,7 @@ from typing import Any
 from adapter.protocol import content_hash
 from vita_pipeline.home import Home, clock
 from vita_pipeline.ledger.connection import open_ledger
-from vita_pipeline.ledger.model import WORKOUT, Decision, Entry, Outcome, Proposal, Receipt, State
+from vita_pipeline.ledger.model import Decision, Entry, Outcome, Proposal, Receipt, State
 
 _LETTERS = "bcdfghjkmnpqrstvwxz"  # no vowels to spell words with, and none that looks like a digit
 _ID_LENGTH = 5
@@ -66,7 +66,6 @@ def add_decision(
 ) -> Decision:
     digest = content_hash(proposal.content)
     name = _new_id(ledger, digest)
-    changes = proposal.content["changes"] if proposal.kind == WORKOUT else []
     shown = {key: value for key, value in asdict(proposal).items() if key not in _COLUMNS}
     _insert(
         ledger,
@@ -75,7 +74,7 @@ def add_decision(
         kind=proposal.kind,
         subject=proposal.subject,
         date=proposal.date.isoformat(),
-        last_day=max([proposal.date.isoformat(), *(change["date"] for change in changes)]),
+        last_day=max([proposal.date.isoformat(), *(change["date"] for change in proposal.changes)]),
         content=json.dumps(proposal.content),
         content_hash=digest,
         shown=json.dumps(shown),

@@ -10,6 +10,7 @@ State = Literal[
     "proposed", "accepted", "rejected", "superseded", "expired", "withdrawn",
     "sent", "verified", "applied", "failed", "unverified", "resolved",
 ]  # fmt: skip
+UNPROVEN: tuple[State, ...] = ("sent", "unverified")  # each blocks the next plan
 Outcome = Literal["verified", "applied", "failed", "unverified"]
 
 
@@ -26,6 +27,11 @@ class Proposal:
     evidence: list[str] = field(default_factory=list)
     citations: list[str] = field(default_factory=list)  # keys of the bibliography
     basis: dict[str, Any] = field(default_factory=dict)  # the proposer's own memory; never sent
+
+    @property
+    def changes(self) -> list[dict[str, Any]]:
+        """A workout's puts and removals, as JSON holds them. Any other kind has none."""
+        return list(self.content["changes"]) if self.kind == WORKOUT else []
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from vita_pipeline.journal.checkins import RATINGS, Checkin
-from vita_pipeline.measures.wording import counted
+from vita_pipeline.measures.wording import counted, with_weekday
 
 _MIN_DAYS = 3  # Our choice: fewer in either span allow no comparison.
 _HALF_UP = 1e-9  # so that 3.25 is 3.3, as a reader would round it
@@ -66,5 +66,5 @@ def describe_checkin(checkin: Checkin, *, longest: int | None = None) -> str:
     ratings = ", ".join(f"{name} {value}" for name in RATINGS if (value := getattr(checkin, name)))
     words = [quoted(checkin.text)] if checkin.text else []
     words += [f"Asked: {each.question} {quoted(each.text)}" for each in checkin.answer]
-    head = f"{checkin.date:%a} {checkin.date}" + f" ({ratings})" * bool(ratings)
+    head = with_weekday(checkin.date) + f" ({ratings})" * bool(ratings)
     return f"{head}: {' '.join(words)}" if words else head

@@ -21,7 +21,7 @@ _WEIGHTS = {"male": (0.64, 1.92), "female": (0.86, 1.67)}  # morton1990
 # Our choices.
 CHRONIC_WEEKS = 4  # before the last one
 _MIN_CHRONIC_WEEKS = 3
-_MIN_RECORDED_DAYS = 5  # of a week
+MIN_RECORDED_DAYS = 5  # of a week
 _MIN_SCORED_SHARE = 0.75  # of a week's sessions
 _MIN_LIKE_SESSIONS, _LIKE_DAYS = 3, 365  # for an estimate
 _LEVEL_SHARE = 0.05
@@ -68,13 +68,13 @@ class Span:
     @property
     def load(self) -> int | None:
         """0 only for a rest that was seen. The sum of the sessions' loads as they are shown."""
-        is_rest = not self.sessions and self.recorded_days >= _MIN_RECORDED_DAYS
+        is_rest = not self.sessions and self.recorded_days >= MIN_RECORDED_DAYS
         return sum(round(each.value) for each in self.scores) if self.scores or is_rest else None
 
     @property
     def is_comparable(self) -> bool:
         is_scored = len(self.scores) >= _MIN_SCORED_SHARE * len(self.sessions)
-        return is_scored and self.recorded_days >= _MIN_RECORDED_DAYS
+        return is_scored and self.recorded_days >= MIN_RECORDED_DAYS
 
 
 @dataclass(frozen=True, slots=True)

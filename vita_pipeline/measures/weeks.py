@@ -11,14 +11,14 @@ from vita_pipeline.journal.quantities import METRICS
 from vita_pipeline.measures import checkins as ratings
 from vita_pipeline.measures import daily
 from vita_pipeline.measures.daily import WEEK, Mean
-from vita_pipeline.measures.load import Load, Span, show_load
+from vita_pipeline.measures.load import MIN_RECORDED_DAYS, Load, Span, show_load
 from vita_pipeline.measures.recovery import Recovery
 from vita_pipeline.measures.sessions import describe_time, total, total_by_sport
 from vita_pipeline.measures.weight import show_weight_change
 from vita_pipeline.measures.wording import distance, duration, first_of, source_names
 
 # Our choices: the days that each week needs for a change to be given.
-_MIN_DAYS, _MIN_WEIGH_INS, _MIN_RECORDED_DAYS = 4, 2, 5
+_MIN_DAYS, _MIN_WEIGH_INS = 4, 2
 _NO_DATA, _TOO_FEW = "no data", "too few days"
 
 
@@ -82,7 +82,7 @@ def compare_training(load: Load, person: Person) -> list[Comparison]:
     now, before = weeks = load.weeks[:2]
     if not any(week.recorded_days or week.sessions for week in weeks):
         return []
-    is_covered = min(now.recorded_days, before.recorded_days) >= _MIN_RECORDED_DAYS
+    is_covered = min(now.recorded_days, before.recorded_days) >= MIN_RECORDED_DAYS
     unless = "" if not now.recorded_days or not before.recorded_days else _TOO_FEW
     count = len(now.sessions) - len(before.sessions)
     change = _signed(count, str(abs(count))) if is_covered else unless

@@ -28,6 +28,10 @@ def dated(day: date, today: date) -> str:
     return f"{day} ({ago(day, today)})"
 
 
+def with_weekday(day: date) -> str:
+    return f"{day:%a} {day}"
+
+
 def counted(number: float, noun: str) -> str:
     figure = f"{number:,.0f}" if abs(number) >= 100_000 else f"{number:,g}"  # never an exponent
     return f"{figure} {noun}{'s' * (number != 1)}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vita_pipeline.home.settings import Settings
 from vita_pipeline.ledger.meals import AMOUNTS, Meal
 from vita_pipeline.measures import daily
-from vita_pipeline.measures.wording import counted
+from vita_pipeline.measures.wording import counted, with_weekday
 from vita_pipeline.nutrition.days import (
     Day,
     Sum,
@@ -54,7 +54,7 @@ def week_rows(
     for day in days:
         sums = [_sum(key, day.sum_of(key), settings) if day.standing else "" for key in AMOUNTS]
         count = f"{len(day.standing)}{' so far' * (day.date == today)}" if day.standing else "none"
-        rows.append([f"{day.date:%a} {day.date}", *sums, count])
+        rows.append([with_weekday(day.date), *sums, count])
     means = []
     for key, mean in daily_means(days, today).items():
         shown = _sum(key, Sum(mean.value, 0), settings)

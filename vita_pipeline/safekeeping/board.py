@@ -7,11 +7,10 @@ So a plan that was up to date counts as made, until the day or anything else cha
 from contextlib import suppress
 
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.fingerprints import fingerprint, mark_built
+from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.home.settings import load_settings
-from vita_pipeline.ledger.connection import ledger_position
 from vita_pipeline.store.generations import current_generation
-from vita_pipeline.training.planning.week import is_plan_due, plan_inputs
+from vita_pipeline.training.planning.week import is_plan_due, mark_planned, plan_inputs
 
 
 def planned_for(home: Home) -> str | None:
@@ -26,8 +25,7 @@ def keep_the_plan(home: Home, planned: str | None) -> None:
     """For when the record has been built again."""
     with suppress(VitaError, OSError):
         if planned == _day_and_record(home):
-            inputs = plan_inputs(home, load_settings(home).today())
-            mark_built(home, "plan", fingerprint(inputs, ledger_position(home)))
+            mark_planned(home, plan_inputs(home, load_settings(home).today()))
 
 
 def _day_and_record(home: Home) -> str:

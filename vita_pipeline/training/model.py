@@ -4,9 +4,10 @@ import datetime as dt
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from adapter.protocol import Lift, LiftSet, Target, Workout
-from vita_pipeline.ledger.model import State
+from adapter.protocol import Lift, LiftSet, Remove, Target, Workout
+from vita_pipeline.ledger.model import UNPROVEN, State
 
+SPORTS = ("strength", "running", "cycling")  # that can be planned
 REST = "rest"  # the kind of a decision that only keeps days free, with no workout to remove
 
 
@@ -28,9 +29,13 @@ class Planned:
         return f"{self.decision}-{self.place}" if self.place else self.decision
 
     @property
+    def removal(self) -> Remove:
+        return Remove(date=self.date, decision=self.decision, place=self.place)
+
+    @property
     def is_in_doubt(self) -> bool:
         """It was sent, and the provider may hold something else."""
-        return self.state in ("sent", "unverified", "resolved")
+        return self.state in (*UNPROVEN, "resolved")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,3 +109,7 @@ class Match:
     effort: EffortResult | None = None
     unrecorded: list[Lift] = field(default_factory=list)  # the recording does not say if done
     more_activities: list[str] = field(default_factory=list)  # if it was recorded in parts
+
+    @property
+    def activities(self) -> list[str]:
+        return [key for key in (self.activity_id, *self.more_activities) if key]

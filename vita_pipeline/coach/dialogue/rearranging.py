@@ -8,9 +8,10 @@ from vita_pipeline.coach.dialogue.reading.days import DAY, MARK, one_day
 from vita_pipeline.coach.dialogue.reading.message import Reading
 from vita_pipeline.coach.dialogue.reading.wishes import Wish
 from vita_pipeline.coach.dialogue.wording import Unsure, spoken
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.planning.core.limits import muscles_in
 from vita_pipeline.training.planning.logged.lifts import fitting
-from vita_pipeline.training.planning.reshaping.applying import Reshaper, named, names_of
+from vita_pipeline.training.planning.reshaping.applying import Reshaper, names_of
 from vita_pipeline.training.planning.reshaping.diary import Booked
 from vita_pipeline.training.planning.reshaping.requests import Move, Rest, SetLift, Sport, Swap
 from vita_pipeline.training.sessions.mentions import lifts_named, names_a_lift
@@ -69,7 +70,9 @@ class Rearranger:
             week.apply(SetLift(day=day, exercise=name, sets=0, cause=self._cause))
         self.has_left_out |= bool(lifts)
         if lifts and days and days[-1] > week.week[-1] + DAY:
-            week.remarks.append(f"A plan reaches to {named(week.week[-1])}, so tell me again then.")
+            week.remarks.append(
+                f"A plan reaches to {with_weekday(week.week[-1])}, so tell me again then."
+            )
         names = listed(list(dict.fromkeys(name for _, name in lifts)), word="or")
         return f"no {names} on {spoken(sorted({day for day, _ in lifts}))}" if lifts else None
 
@@ -87,7 +90,7 @@ class Rearranger:
             return self._swap_one((days or self._context)[0])
         self._week.apply(Swap(day=days[0], other=days[1], cause=self._cause))
         self.handled |= {*days}
-        return f"{named(days[0])} and {named(days[1])} change places"
+        return f"{with_weekday(days[0])} and {with_weekday(days[1])} change places"
 
     def _swap_one(self, day: date) -> str:
         """With the day that the reply is about, or if that has nothing to give, a free one."""
@@ -96,12 +99,12 @@ class Rearranger:
         if other != day and week.on(other):
             week.apply(Swap(day=other, other=day, cause=self._cause))
             self.handled |= {other, day}
-            return f"{named(other)} and {named(day)} change places"
+            return f"{with_weekday(other)} and {with_weekday(day)} change places"
         if day == week.today and not week.on(day) and self._is_by_weekday():
             self.handled |= {day} if week.book_ahead(day + 7 * DAY) else set()
             day += 7 * DAY * (day in self.handled)  # today's is done, so it is next week's
         if not week.on(day):
-            return f"{named(day)} has no session to swap"
+            return f"{with_weekday(day)} has no session to swap"
         return self.elsewhere(day, None)
 
     def _is_by_weekday(self) -> bool:
@@ -112,7 +115,7 @@ class Rearranger:
         what = names_of(week.on(day, sport))
         week.apply(Move(day=day, sport=sport, avoid=tuple(self._context), cause=self._cause))
         self.handled.add(day)
-        return f"{what} goes from {named(day)} to the nearest suitable free day"
+        return f"{what} goes from {with_weekday(day)} to the nearest suitable free day"
 
     def move(self, wish: Wish) -> str:
         week, spans = self._week, self._reading.spans_of(wish)
@@ -135,17 +138,17 @@ class Rearranger:
             raise Unsure("Which session, and to which day? Reply like “move Friday to Sunday”.")
         own = [e for e in self._named(wish.what, days) if e.day != to][:1] if wish.what else []
         if wish.what and to and not own:
-            return f"{names_of(self._named(wish.what, days))} is on {named(to)}"
+            return f"{names_of(self._named(wish.what, days))} is on {with_weekday(to)}"
         old = own[0].day if own else (days or self._context or [week.today])[0]
         sport = own[0].workout.sport if own else None
         if not (moving := week.on(old, sport)):
-            return f"{named(old)} has no session to move"
+            return f"{with_weekday(old)} has no session to move"
         if (to := old + shift * DAY if shift else to) is None:
             return self.elsewhere(old, own[0] if own else None)
         avoid = tuple(self._context)
         week.apply(Move(day=old, sport=sport, to=to, avoid=avoid, cause=self._cause))
         self.handled |= {old, to}
-        return f"{names_of(moving)} goes from {named(old)} to {named(to)}"
+        return f"{names_of(moving)} goes from {with_weekday(old)} to {with_weekday(to)}"
 
     def _ends(self, wish: Wish) -> list[date]:
         """In `Thursday to Tuesday` the two are no range, and each is the nearest of its name."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.model import REST
 from vita_pipeline.training.planning.changes import HOLD
-from vita_pipeline.training.planning.reshaping.applying import named
 from vita_pipeline.trends.markdown import listed
 
 ALARM = (
@@ -38,8 +38,8 @@ class Unsure(Exception):
 
 def spoken(days: Sequence[date]) -> str:
     if len(days) > 2 and (days[-1] - days[0]).days == len(days) - 1:
-        return f"{named(days[0])} to {named(days[-1])}"
-    return listed([named(each) for each in days])
+        return f"{with_weekday(days[0])} to {with_weekday(days[-1])}"
+    return listed([with_weekday(each) for each in days])
 
 
 def describe_proposal(decisions: Sequence[Decision]) -> str:

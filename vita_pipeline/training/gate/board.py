@@ -13,7 +13,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.connection import open_ledger, transaction
 from vita_pipeline.ledger.decisions import add_decision, append_entry, read_decisions
-from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT, Decision, Proposal
 from vita_pipeline.training.gate.calendar import (
     OPEN,
     is_in_force,
@@ -71,7 +71,7 @@ def load_board(home: Home) -> list[Decision]:
     if not home.required().ledger_file.exists():
         return []
     with changing(home) as (ledger, today):
-        live = read_decisions(ledger, states=(*OPEN, "sent", "unverified"))
+        live = read_decisions(ledger, states=(*OPEN, *UNPROVEN))
         shown = {each.id: each for each in read_decisions(ledger, since=today - RECENT) + live}
     return sorted(shown.values(), key=lambda each: each.proposal.date)
 

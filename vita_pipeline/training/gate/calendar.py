@@ -8,10 +8,10 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.connection import open_ledger
 from vita_pipeline.ledger.decisions import read_decisions
-from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal, State
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT, Decision, Proposal, State
 from vita_pipeline.training.model import Planned
 
-_IN_FORCE: tuple[State, ...] = ("accepted", "sent", "unverified", "verified", "applied", "resolved")
+_IN_FORCE: tuple[State, ...] = ("accepted", *UNPROVEN, "verified", "applied", "resolved")
 OPEN: tuple[State, ...] = ("proposed", "accepted")
 
 
@@ -69,8 +69,9 @@ def is_overdue(decision: Decision, today: dt.date) -> bool:
 
 def last_chance(proposal: Proposal) -> dt.date:
     """Its own day, or the first on which it puts a workout."""
-    changes = proposal.content["changes"] if proposal.kind == WORKOUT else []
-    days = (dt.date.fromisoformat(each["date"]) for each in changes if each["action"] == "put")
+    days = (
+        dt.date.fromisoformat(each["date"]) for each in proposal.changes if each["action"] == "put"
+    )
     return min([proposal.date, *days])
 
 
@@ -103,8 +104,11 @@ def puts_of(decision: Decision) -> list[Planned]:
 
 
 def removes_of(decision: Decision) -> list[Remove]:
-    changes = decision.proposal.content["changes"] if decision.proposal.kind == WORKOUT else []
-    return [Remove.model_validate(each) for each in changes if each["action"] == "remove"]
+    return [
+        Remove.model_validate(each)
+        for each in decision.proposal.changes
+        if each["action"] == "remove"
+    ]
 
 
 def _was_accepted(decision: Decision) -> bool:

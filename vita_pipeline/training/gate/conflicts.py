@@ -6,13 +6,12 @@ from collections.abc import Sequence
 
 from adapter.protocol import Remove, Workout
 from vita_pipeline.ledger.decisions import read_decisions
-from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal
+from vita_pipeline.ledger.model import Decision, Proposal
 from vita_pipeline.training.gate.calendar import is_in_force, puts_of, removes_of, standing
 
 
 def days_of(proposal: Proposal) -> set[dt.date]:
-    changes = proposal.content["changes"] if proposal.kind == WORKOUT else []
-    return {dt.date.fromisoformat(change["date"]) for change in changes}
+    return {dt.date.fromisoformat(change["date"]) for change in proposal.changes}
 
 
 def neighbours(ledger: sqlite3.Connection, proposal: Proposal) -> list[Decision]:

@@ -10,7 +10,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.connection import open_ledger, transaction
 from vita_pipeline.ledger.decisions import append_entry, load_decisions, read_decisions
-from vita_pipeline.ledger.model import Decision
+from vita_pipeline.ledger.model import UNPROVEN, Decision
 from vita_pipeline.provider import process, writing
 from vita_pipeline.training.gate import local
 from vita_pipeline.training.gate.board import changing
@@ -30,7 +30,7 @@ class Drained:
 
     @property
     def is_trouble(self) -> bool:
-        return bool(self.waits) or self.decision.state in ("sent", "unverified", "failed")
+        return bool(self.waits) or self.decision.state in (*UNPROVEN, "failed")
 
 
 def drain(home: Home, report: Callable[[Drained], None] = lambda drained: None) -> list[Drained]:
@@ -38,7 +38,7 @@ def drain(home: Home, report: Callable[[Drained], None] = lambda drained: None) 
     results: list[Drained] = []
     with drain_lock(home), ExitStack() as stack:
         run = _Run(home, stack)
-        work = load_decisions(home, states=("accepted", "sent", "unverified"))
+        work = load_decisions(home, states=("accepted", *UNPROVEN))
         for decision in sorted(work, key=lambda each: each.state == "accepted"):
             ahead = [each.decision for each in results if each.is_trouble]
             results.append(run.advance(decision, [d for d in ahead if d.state != "failed"]))
@@ -51,7 +51,7 @@ def read_again(home: Home) -> list[Drained]:
     """Reads back what is unproven, and writes nothing to a provider."""
     with drain_lock(home), ExitStack() as stack:
         run, results = _Run(home, stack), []
-        for decision in load_decisions(home, states=("sent", "unverified")):
+        for decision in load_decisions(home, states=UNPROVEN):
             outcome = run.read_back(decision)
             can_be_finished = decision.state == "sent" and outcome.state != "verified"
             results.append(Drained(decision if can_be_finished else run.settle(decision, outcome)))

@@ -8,7 +8,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Settings, load_settings
 from vita_pipeline.ledger.connection import open_ledger
 from vita_pipeline.ledger.decisions import load_decisions, read_decisions
-from vita_pipeline.ledger.model import WORKOUT, Decision, Entry
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT, Decision, Entry
 from vita_pipeline.training.gate.board import GATE, PASSED, RECENT
 from vita_pipeline.training.gate.calendar import OPEN, is_overdue, last_chance
 
@@ -16,7 +16,7 @@ from vita_pipeline.training.gate.calendar import OPEN, is_overdue, last_chance
 def look_at_board(home: Home) -> list[Decision]:
     """The decisions of `load_board`."""
     settings = load_settings(home)
-    live = load_decisions(home, states=(*OPEN, "sent", "unverified"))
+    live = load_decisions(home, states=(*OPEN, *UNPROVEN))
     since = settings.today() - RECENT
     live = [each for each in _as_they_stand(live, settings) if each.state != "expired"]
     shown = {each.id: each for each in load_decisions(home, since) + live}

@@ -8,7 +8,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.connection import open_ledger
 from vita_pipeline.ledger.decisions import read_decisions
-from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.calendar import provider_of, removes_of
 from vita_pipeline.training.gate.standing import describe_content, describe_standing, findings
 
@@ -40,8 +40,7 @@ def decision_rows(home: Home, decisions: Sequence[Decision]) -> list[dict[str, A
 def _row(decision: Decision, after: list[str], changed_by: list[str]) -> dict[str, Any]:
     since = f"; since changed by {', '.join(changed_by)}" if changed_by else ""
     proposal = decision.proposal
-    changes = proposal.content["changes"] if proposal.kind == WORKOUT else []
-    workouts = [change["workout"] for change in changes if change["action"] == "put"]
+    workouts = [change["workout"] for change in proposal.changes if change["action"] == "put"]
     return {
         "id": decision.id,
         "kind": proposal.kind,

@@ -9,6 +9,7 @@ from datetime import date
 from adapter.protocol import Put
 from vita_pipeline.home.settings import Person
 from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.provider.status import TITLES
 from vita_pipeline.training.gate.calendar import device_write, provider_of, puts_of
 from vita_pipeline.training.gate.wording import lines_of
@@ -18,7 +19,7 @@ CUT_SHORT = "The drain that began it has not finished, so it may be written in p
 
 def named(decision: Decision) -> str:
     title, day = " ".join(decision.proposal.title.split()), decision.proposal.date
-    when = f", {day:%a} {day}" if decision.proposal.kind == WORKOUT else ""
+    when = f", {with_weekday(day)}" if decision.proposal.kind == WORKOUT else ""
     return f"{decision.id} ({title}{when})"
 
 
@@ -107,13 +108,13 @@ def describe_content(
             parts.append((change.date, lines_of(change.workout, person, change.date)))
             continue
         gone = next(p for p in puts_of(others[change.decision]) if p.place == change.place)
-        removal = f"{change.date:%a} {change.date}: remove {gone.workout.name} ({gone.id})"
+        removal = f"{with_weekday(change.date)}: remove {gone.workout.name} ({gone.id})"
         parts.append((change.date, [removal]))
     if (gaps := decision.proposal.basis.get("gaps")) is not None:  # a reshaped week, day by day
         for day in {date.fromisoformat(each[0]) for each in gaps} - {day for day, _ in parts}:
             names = [name for written, _, name, _ in gaps if name and written == str(day)]
             parts.append(
-                (day, [f"{day:%a} {day}: {'no ' + ', '.join(names) if names else 'free'}"])
+                (day, [f"{with_weekday(day)}: {'no ' + ', '.join(names) if names else 'free'}"])
             )
         parts.sort(key=lambda each: each[0])
     return [line for _, lines in parts for line in lines]

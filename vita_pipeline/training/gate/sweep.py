@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.ledger.decisions import load_decisions
-from vita_pipeline.ledger.model import Decision
+from vita_pipeline.ledger.model import UNPROVEN, Decision
 from vita_pipeline.training.gate.standing import findings, named
 
 
 def find_unproven(home: Home) -> list[Decision]:
-    return load_decisions(home, states=("sent", "unverified"))
+    return load_decisions(home, states=UNPROVEN)
 
 
 def refuse_if_unproven(home: Home) -> None:

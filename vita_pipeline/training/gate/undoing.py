@@ -6,7 +6,8 @@ import sqlite3
 from adapter.protocol import DeviceWrite, Put, Remove
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.ledger.decisions import read_decisions
-from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT, Decision, Proposal
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.gate.board import (
     PERSON,
     changing,
@@ -49,7 +50,7 @@ def undo(home: Home, name: str, *, resend: bool = False) -> Decision:
         known = find_known(ledger, proposal, today)
         if known and known.state in ("verified", "applied"):
             raise VitaError(f"{known.id} has done that already. `vita board {known.id}` shows it.")
-        if known and known.state in ("proposed", "accepted", "sent", "unverified"):
+        if known and known.state in ("proposed", "accepted", *UNPROVEN):
             return known
         return put_on_board(ledger, proposal, PERSON, today)
 
@@ -86,7 +87,7 @@ def _proposal(
     back: list[Planned],
 ) -> Proposal:
     changes: list[Put | Remove] = [
-        *(Remove(date=each.date, decision=each.decision, place=each.place) for each in gone),
+        *(each.removal for each in gone),
         *(Put(date=each.date, workout=each.workout) for each in back),
     ]
     days = {each.date for each in changes}
@@ -135,4 +136,4 @@ def _removed_by(ledger: sqlite3.Connection, decision: Decision) -> list[Planned]
 
 
 def _named(planned: Planned) -> str:
-    return f"{planned.date:%a} {planned.date}: {planned.workout.name}"
+    return f"{with_weekday(planned.date)}: {planned.workout.name}"

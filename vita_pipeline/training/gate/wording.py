@@ -6,7 +6,7 @@ from typing import Literal
 
 from adapter.protocol import Effort, Lift, LiftSet, Repeat, Target, Workout
 from vita_pipeline.home.settings import Person
-from vita_pipeline.measures.wording import lifted, speed
+from vita_pipeline.measures.wording import lifted, speed, with_weekday
 from vita_pipeline.units import METRES_PER_MILE
 
 _ROLES = {"warmup": "Warm up", "recovery": "Recover", "cooldown": "Cool down"}
@@ -30,7 +30,7 @@ def describe_workout(workout: Workout, distance_unit: Literal["km", "mi"] = "km"
 
 def lines_of(workout: Workout, person: Person, day: date | None = None) -> list[str]:
     """Its name, and its steps under that."""
-    heading = f"{day:%a} {day}: {workout.name}" if day else workout.name
+    heading = f"{with_weekday(day)}: {workout.name}" if day else workout.name
     return [heading, *(f"  {line}" for line in describe_workout(workout, person.distance_unit))]
 
 

@@ -16,7 +16,15 @@ from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.describing import describe_programme, programme_text
 from vita_pipeline.training.planning.gym import converted
 from vita_pipeline.training.planning.loading import load_situation
-from vita_pipeline.training.planning.pauses import LOG, Correction, Deload, Hold, Pause, load_holds
+from vita_pipeline.training.planning.pauses import (
+    DELOAD_REFERENCES,
+    LOG,
+    Correction,
+    Deload,
+    Hold,
+    Pause,
+    load_holds,
+)
 from vita_pipeline.training.planning.programme import Programme, load_programme, parse_table
 from vita_pipeline.training.planning.templates import template_text
 from vita_pipeline.training.planning.week import NO_PROGRAMME
@@ -217,13 +225,13 @@ def ask_for_deload(home: Home, today: date, first: date, days: int, reason: str 
         before=[f"The next deload day is {upcoming}" if upcoming else "No deload is due"],
         after=[f"Deload from {deload.first} to {deload.last}: lighter, with half the sets"],
         reason=f"You asked for it: “{reason}”" if reason else _ASKED,
-        citations=["bell2023", "rogerson2024"],
+        citations=list(DELOAD_REFERENCES),
     )
     return ask(home, proposal)
 
 
 def _is_logged(coach: Coach, deload: Deload) -> bool:
-    near = [e for e in coach.situation.deloads if e.first <= deload.last and deload.first <= e.last]
+    near = [e for e in coach.situation.deloads if e.overlaps(deload)]
     return any((e.id, e.first, e.last) == (LOG, deload.first, deload.last) for e in near[-1:])
 
 

@@ -79,9 +79,7 @@ def _entry_of(kind: str, home: Home, decision: Decision) -> tuple[Hold | Deload,
         return hold, same[-1] if same else None
     deload = Deload.model_validate(decision.proposal.content[DELOAD])
     # Of entries that overlap, the last one counts.
-    near = [
-        e for e in load_written_deloads(home) if e.first <= deload.last and deload.first <= e.last
-    ]
+    near = [e for e in load_written_deloads(home) if e.overlaps(deload)]
     is_same = near and (near[-1].first, near[-1].last) == (deload.first, deload.last)
     return deload, near[-1] if is_same else None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from adapter.protocol import DeviceWrite, Effort, Put, Remove, Repeat, Workout
+from adapter.protocol import DeviceWrite, Effort, Put, Repeat, Workout
 from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal
 from vita_pipeline.training.gate.calendar import puts_of
 from vita_pipeline.training.gate.wording import lines_of
@@ -134,8 +134,8 @@ def _is_as_good(earlier: Decision, proposal: Proposal, changes: Sequence[_Change
     """An open proposal that differs only by a drift stays as it is."""
 
     def frame(each: Proposal) -> tuple[Any, list[Any]]:
-        own = each.content["changes"]
-        return each.content["provider"], [c if c["action"] == "remove" else None for c in own]
+        removals = [c if c["action"] == "remove" else None for c in each.changes]
+        return each.content["provider"], removals
 
     drafts = [each.new for each in changes if each.new]
     return frame(earlier.proposal) == frame(proposal) and all(
@@ -149,7 +149,7 @@ def _proposal(subject: str, day: date, changes: Sequence[_Change], loaded: Loade
     write = DeviceWrite(
         provider=changes[0].provider,
         changes=(
-            *(Remove(date=day, decision=each.decision, place=each.place) for each in old),
+            *(each.removal for each in old),
             *(Put(date=day, workout=each.workout) for each in new),
         ),
     )

@@ -3,17 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from vita_pipeline.journal.days import WEEKDAYS
 from vita_pipeline.journal.fields import Table
 from vita_pipeline.journal.writing import assignments
 from vita_pipeline.measures.wording import counted
-from vita_pipeline.training.planning.programme import (
-    WEEKDAYS,
-    Block,
-    Programme,
-    Session,
-    Slot,
-    Span,
-)
+from vita_pipeline.training.planning.programme import Block, Programme, Session, Slot, Span
 from vita_pipeline.trends.markdown import listed
 
 _ALWAYS_WRITTEN = ("version", "sets", "deload_after_weeks")
@@ -49,7 +43,7 @@ def describe_slot(slot: Slot, unit: str | None) -> str:
 
 
 def _days(days: Iterable[int]) -> str:
-    return listed([WEEKDAYS[day][:3] for day in days])
+    return listed([WEEKDAYS[day][:3].capitalize() for day in days])
 
 
 def _endurance(session: Session) -> str:
@@ -93,7 +87,7 @@ def programme_values(table: Table) -> dict[str, Any]:
     for key, field in type(table).model_fields.items():
         value = getattr(table, key)
         if key == "days" and value:
-            values[key] = [WEEKDAYS[day][:3].lower() for day in value]
+            values[key] = [WEEKDAYS[day][:3] for day in value]
         elif value != field.default or (value is not None and key in _ALWAYS_WRITTEN):
             values[key] = written(value)
     return values

@@ -13,6 +13,7 @@ from vita_pipeline.journal.reading import Item, load_entries
 from vita_pipeline.training.planning.programme import Load, Unit, Whole
 
 CLEAN_SESSIONS = 2
+DELOAD_REFERENCES = ("bell2023", "rogerson2024")
 LOG = "log"  # the id of what stands in the training log, and in neither file
 
 
@@ -70,6 +71,9 @@ class Deload(Entry):
 
     def covers(self, day: date) -> bool:
         return self.first <= day <= self.last
+
+    def overlaps(self, other: "Deload") -> bool:
+        return self.first <= other.last and other.first <= self.last
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -9,11 +9,20 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.toml_files import KeyMistake, Parsed, parse, read_text
-from vita_pipeline.journal.fields import AnyCase, Day, Number, Shape, Table, Words, written_number
+from vita_pipeline.journal.days import WEEKDAYS
+from vita_pipeline.journal.fields import (
+    AnyCase,
+    Day,
+    Number,
+    Shape,
+    Table,
+    Words,
+    listed_in,
+    written_number,
+)
 from vita_pipeline.journal.reading import name_of
 
 VERSION = 1
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 AS_LOGGED = "as logged"
 _BARE_RANGE = re.compile(r"(?m)((?:^|[{,])\s*(?:reps|seconds) *= *)(\d+ *[-–] *\d+)")
 _UNITS = {"kgs": "kg", "lbs": "lb", "pounds": "lb", "kilos": "kg"}
@@ -36,13 +45,6 @@ def _span(written: object) -> object:
     return Span(int(found[1]), int(found[2] or found[1]))
 
 
-def listed_in(written: object) -> object:
-    """A list, or one text with commas."""
-    if isinstance(written, str):
-        return [each.strip() for each in re.split("[,;]", written) if each.strip()]
-    return written
-
-
 def weekdays(written: object) -> list[int]:
     words = listed_in(written)
     if not isinstance(words, list | tuple):
@@ -50,7 +52,7 @@ def weekdays(written: object) -> list[int]:
     days = set()
     for word in (part for each in words for part in str(each).replace("/", " ").split()):
         start = word.lower().rstrip(".")
-        found = [n for n, name in enumerate(WEEKDAYS) if name.lower().startswith(start)]
+        found = [n for n, name in enumerate(WEEKDAYS) if name.startswith(start)]
         if len(found) != 1:
             raise ValueError(f"{word!r} is no weekday; write mon, tue, wed, thu, fri, sat or sun")
         days.add(found[0])

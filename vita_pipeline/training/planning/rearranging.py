@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from adapter.protocol import DeviceWrite, Put, Remove
+from adapter.protocol import DeviceWrite, Put
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.gate import board, sweep
 from vita_pipeline.training.gate.calendar import planned_sessions
 from vita_pipeline.training.gate.wording import lines_of
@@ -121,7 +122,7 @@ def _propose(home: Home, today: date, title: str, going: Sequence[Going]) -> Dec
     write = DeviceWrite(
         provider=providers.pop(),
         changes=(
-            *(Remove(date=each.date, decision=each.decision, place=each.place) for each in gone),
+            *(each.removal for each in gone),
             *(Put(date=day, workout=each.workout) for day, each in put),
         ),
     )
@@ -129,7 +130,7 @@ def _propose(home: Home, today: date, title: str, going: Sequence[Going]) -> Dec
     days = sorted({day for each, new in going for day in (each.date, new) if day})
     before, after = list[str](), list[str]()
     for day in days:
-        free = [f"{day:%a} {day}: nothing"]
+        free = [f"{with_weekday(day)}: nothing"]
         old = (lines_of(each.workout, person, day)[0] for each, _ in going if each.date == day)
         new = (lines_of(each.workout, person, day) for to, each in put if to == day)
         before += list(old) or free

@@ -1,5 +1,6 @@
 """What a person should know of a plan as a whole."""
 
+from vita_pipeline.training.model import SPORTS
 from vita_pipeline.training.planning.core.limits import as_usable, muscles_of
 from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.loading import Loaded
@@ -42,11 +43,7 @@ def _of_goals(coach: Coach) -> list[str]:
     for goal in situation.goals:
         if goal.lift and situation.names.is_known(goal.lift) and key(goal.lift) not in planned:
             remarks.append(f"The programme has no {goal.lift}, for your goal “{goal.title}”.")
-        if (
-            goal.times
-            and goal.per == "week"
-            and goal.workouts in ("strength", "running", "cycling")
-        ):
+        if goal.times and goal.per == "week" and goal.workouts in SPORTS:
             own = [each for each in programme.session if each.sport == goal.workouts]
             turns = sum(not each.days for each in own) / (len(programme.rotation) or 1)
             count = round(sum(len(each.days) for each in own) + turns * len(programme.days))

@@ -13,7 +13,7 @@ from vita_pipeline.training.planning.core.explaining import describe_hold
 from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.describing import describe_slot
 from vita_pipeline.training.planning.loading import Loaded
-from vita_pipeline.training.planning.pauses import Deload
+from vita_pipeline.training.planning.pauses import DELOAD_REFERENCES, Deload
 from vita_pipeline.training.planning.programme import Span, parse_leniently, programme_file
 from vita_pipeline.trends.markdown import listed
 
@@ -74,7 +74,7 @@ def _early_deload(coach: Coach) -> Iterator[Proposal]:
             after=[f"Deload from {deload.first} to {deload.last}"],
             reason=f"{listed(list(flagging))} are stalling together, which suggests fatigue.",
             evidence=[each.last.describe(situation.gym.unit) for each in flagging.values()],
-            citations=["bell2023", "rogerson2024"],
+            citations=list(DELOAD_REFERENCES),
         )
 
 

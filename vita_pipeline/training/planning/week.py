@@ -51,7 +51,7 @@ def plan_week(home: Home, today: date) -> Week:
         sweep.refuse_if_unproven(home)
         inputs = plan_inputs(home, today)
         if (loaded := load_situation(home, today)) is None:
-            mark_built(home, _STAMP, fingerprint(inputs, ledger_position(home)))
+            mark_planned(home, inputs)
             return Week(has_programme=False, remarks=[NO_PROGRAMME])
         coach = Coach(loaded.situation)
         if outrun := find_outrun(loaded, coach):
@@ -80,7 +80,7 @@ def plan_week(home: Home, today: date) -> Week:
         if stale:
             board.supersede(home, stale)
         added = board.propose(home, proposals, by=PLANNER)
-        mark_built(home, _STAMP, fingerprint(inputs, ledger_position(home)))
+        mark_planned(home, inputs)
         return Week(True, added, remarks_on(loaded, coach), bool(loaded.problems))
 
 
@@ -91,6 +91,11 @@ def is_plan_due(home: Home, today: date) -> bool:
     """
     stamp = fingerprint(plan_inputs(home, today), ledger_position(home))
     return not is_built(home, _STAMP, stamp) and not sweep.find_unproven(home)
+
+
+def mark_planned(home: Home, inputs: str) -> None:
+    """`inputs` are from `plan_inputs`. No plan is due until they or the ledger change."""
+    mark_built(home, _STAMP, fingerprint(inputs, ledger_position(home)))
 
 
 def planning_lock(home: Home) -> AbstractContextManager[None]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from urllib.parse import quote
 
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.sessions.card import Card, Link, Observation, Words
 from vita_pipeline.trends.markdown import escape, table
 
@@ -11,7 +12,7 @@ from vita_pipeline.trends.markdown import escape, table
 def render_card(card: Card, *, has_links: bool = True) -> str:
     """Its links lead from the folder of the cards."""
     blocks = [
-        f"# {escape(card.name)}, {card.date:%a} {card.date}",
+        f"# {escape(card.name)}, {with_weekday(card.date)}",
         f"**{card.quality.verdict.capitalize()}.** {escape(card.quality.summary)}",
     ]
     for title, observations in (

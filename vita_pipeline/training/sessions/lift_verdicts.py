@@ -78,9 +78,8 @@ def _line(lift: LiftResult, one: SetResult, person: Person) -> SetLine:
 
 def links_to(match: Match, sets: Iterable[DoneSet | None], *, with_plan: bool) -> list[Link]:
     done = [each for each in sets if each]
-    activities = [key for key in (match.activity_id, *match.more_activities) if key]
     positions = {
-        key: sorted(e.position for e in done if e.activity_id == key) for key in activities
+        key: sorted(e.position for e in done if e.activity_id == key) for key in match.activities
     }
     links = [Link("activity", key, own) for key, own in positions.items() if own or not done]
     return (
@@ -151,7 +150,7 @@ def _beyond_plan(found: Findings, match: Match, lift: LiftResult, person: Person
 def _against_history(
     found: Findings, match: Match, lift: LiftResult, past: Lift, person: Person
 ) -> None:
-    own = {match.activity_id, *match.more_activities}
+    own = match.activities
 
     def links(effort: Effort, earlier: Effort | None = None) -> list[Link]:
         sets = [

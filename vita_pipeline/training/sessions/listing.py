@@ -8,6 +8,7 @@ from contextlib import suppress
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import Person, load_settings
 from vita_pipeline.journal.days import typed_day
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
 from vita_pipeline.training.gate.calendar import planned_sessions, puts_of
@@ -44,7 +45,7 @@ def cells(session: Matched, person: Person) -> list[str]:
     """Under `TITLES`, as plain text."""
     match = session.match
     summary = assess(session, person).summary if has_card(match) else ""
-    return [f"{match.date:%a} {match.date}", session.name, state_of(match), summary, session.id]
+    return [with_weekday(match.date), session.name, state_of(match), summary, session.id]
 
 
 def as_json(session: Matched, person: Person) -> dict[str, object]:

@@ -66,7 +66,7 @@ def load_matched(home: Home, first: dt.date, last: dt.date) -> list[Matched]:
     )
     by_id = {each.id: each for each in recordings}
     return [
-        Matched(each, [by_id[key] for key in (each.activity_id, *each.more_activities) if key], own)
+        Matched(each, [by_id[key] for key in each.activities], own)
         for each, own in zip(matches, notes_by_match(matches, recordings, notes), strict=True)
         if first <= each.date <= last or (each.planned and first <= each.planned.date <= last)
     ]

@@ -30,10 +30,7 @@ def notes_by_match(
 ) -> list[list[Note]]:
     """For each match, the notes of its recordings and then those written in the home."""
     by_id = {each.id: each for each in recordings}
-    found = [
-        [note for key in (e.activity_id, *e.more_activities) if key for note in _typed(by_id[key])]
-        for e in matches
-    ]
+    found = [[note for key in e.activities for note in _typed(by_id[key])] for e in matches]
     done, planned = defaultdict(list), defaultdict(list)
     for place, each in enumerate(matches):
         if each.activity_id:

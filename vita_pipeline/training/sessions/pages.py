@@ -8,6 +8,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.files import write_atomically
 from vita_pipeline.home.settings import Person, load_settings
 from vita_pipeline.journal.writing import journal_lock
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.gate.calendar import planned_sessions
 from vita_pipeline.training.gate.wording import describe_workout
 from vita_pipeline.training.model import Planned
@@ -54,7 +55,7 @@ def write_pages(home: Home) -> int:
 def _lines(
     day: dt.date, sport: str, plans: Sequence[Planned], notes: Sequence[Note], person: Person
 ) -> list[str]:
-    lines = [f"# {sport.capitalize()} on {day:%a} {day}", ""]
+    lines = [f"# {sport.capitalize()} on {with_weekday(day)}", ""]
     for plan in plans:
         state = "accepted" if plan.is_accepted else "proposed"
         steps = describe_workout(plan.workout, person.distance_unit)

@@ -10,9 +10,8 @@ from vita_pipeline.measures.sessions import load_sessions
 from vita_pipeline.provider.status import load_status
 from vita_pipeline.store.generations import connect
 from vita_pipeline.store.workouts import LIFTING_APPS
-from vita_pipeline.training.model import DoneSet
+from vita_pipeline.training.model import SPORTS, DoneSet
 
-SPORTS = ("strength", "running", "cycling")  # that can be planned
 _SOURCE_OF = {"garminconnect": "garmin", "simulator": "garmin"}
 _USUAL_SESSIONS = 3  # Our choice: the last few of a sport show what records it.
 

@@ -95,7 +95,7 @@ def draft_endurance(session: Session, day: date, situation: Situation, clock: Cl
             share = min(share, _LIGHT_SHARE)
             why.reasons.append("It is shorter, since readiness is low today.")
     intensity = "easy" if easy_because else planned
-    minutes = min(max(5 * round(minutes * share / 5), 10), minutes) if share < 1 else minutes
+    minutes = shortened(minutes, share) if share < 1 else minutes
     if intensity != planned:
         why.reasons.append(f"It is easy in place of {planned}, {easy_because[0]}.")
     if situation.zones and _target(intensity, situation.zones):
@@ -110,6 +110,11 @@ def draft_endurance(session: Session, day: date, situation: Situation, clock: Cl
     steps = _steps(session, minutes, intensity, intensity == planned, situation.zones)
     workout = Workout(name=name, sport=session.sport, steps=steps)
     return Draft(day, session.name, workout, why, grounds)
+
+
+def shortened(minutes: int, share: float = _LIGHT_SHARE) -> int:
+    """In steps of five minutes, and to ten at the least."""
+    return min(max(5 * round(minutes * share / 5), 10), minutes)
 
 
 def easy_workout(workout: Workout, minutes: int, zones: Zones | None) -> Workout:

@@ -11,6 +11,7 @@ from vita_pipeline.training.planning.core.lifting import Dose, Lifter
 from vita_pipeline.training.planning.core.limits import as_usable, as_usable_with, missing_for
 from vita_pipeline.training.planning.core.situation import Draft, Situation, Why
 from vita_pipeline.training.planning.gym import to_kg
+from vita_pipeline.training.planning.pauses import DELOAD_REFERENCES
 from vita_pipeline.training.planning.programme import Session, Slot
 from vita_pipeline.trends.markdown import listed
 
@@ -27,7 +28,7 @@ def draft_strength(
     grounds = {"deload": "deload" * bool(deload)}
     if deload:
         why.reasons.append(f"{deload}: about 10% lighter and half the sets, to shed fatigue.")
-        why.citations += ["bell2023", "rogerson2024"]
+        why.citations += DELOAD_REFERENCES
     elif (block := block_on(situation.programme, day)) and not block[0].deload:
         week = f"Week {block[1]} of {block[0].weeks}" if block[0].weeks > 1 else "The one week"
         why.reasons.append(f"{week} of the block “{block[0].name}”.")

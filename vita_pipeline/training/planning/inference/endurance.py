@@ -6,12 +6,11 @@ from datetime import date
 from statistics import median
 from typing import Any
 
-from vita_pipeline.journal.days import monday_of
+from vita_pipeline.journal.days import WEEKDAYS, monday_of
 from vita_pipeline.measures.sessions import Session as Activity
 from vita_pipeline.measures.zones import Zones
 from vita_pipeline.training.planning.core.endurance import zone_for
 from vita_pipeline.training.planning.inference.split import usual_weekdays, weekly_count
-from vita_pipeline.training.planning.programme import WEEKDAYS
 
 _WINDOW_DAYS = 56
 _GIVEN_UP_DAYS = 28  # before the last workout of any kind

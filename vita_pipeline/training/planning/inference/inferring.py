@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from vita_pipeline.journal.days import WEEKDAYS
 from vita_pipeline.journal.goal_model import Goal
 from vita_pipeline.measures.sessions import Session as Activity
 from vita_pipeline.measures.zones import Zones
@@ -17,7 +18,7 @@ from vita_pipeline.training.planning.inference.endurance import infer_endurance
 from vita_pipeline.training.planning.inference.lifts import infer_slot
 from vita_pipeline.training.planning.inference.split import Visit
 from vita_pipeline.training.planning.names import Names
-from vita_pipeline.training.planning.programme import WEEKDAYS, Programme, Slot
+from vita_pipeline.training.planning.programme import Programme, Slot
 
 # Our choices.
 _WINDOW_DAYS = 56

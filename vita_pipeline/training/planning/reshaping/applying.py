@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import get_args
 
 from vita_pipeline.home import VitaError
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.planning.core.limits import muscles_in
 from vita_pipeline.training.planning.core.schedule import Coach, coming_days
 from vita_pipeline.training.planning.core.situation import Draft, Why
@@ -19,10 +20,6 @@ from vita_pipeline.trends.markdown import listed
 
 _FARTHEST = timedelta(days=365)
 _BEYOND = 3  # days after a session, on which it can be made up though they are not planned yet
-
-
-def named(day: date) -> str:
-    return f"{day:%a} {day}"
 
 
 class Reshaper:
@@ -75,15 +72,15 @@ class Reshaper:
 
     def _check(self, day: date, other: date | None = None) -> None:
         if day == other:
-            raise VitaError(f"Both days are {named(day)}. Give two different ones.")
+            raise VitaError(f"Both days are {with_weekday(day)}. Give two different ones.")
         if day < self.today:
-            raise VitaError(f"{named(day)} has passed, so its plan stays as it was.")
+            raise VitaError(f"{with_weekday(day)} has passed, so its plan stays as it was.")
         if day > self.today + _FARTHEST:
             raise VitaError(f"{day} is over a year away. Check the date.")
         if other and max(day, other) > self.week[-1] and not self.on(max(day, other)):
             raise VitaError(
-                f"{named(max(day, other))} is not planned yet: a plan reaches to "
-                f"{named(self.week[-1])}. Ask again nearer the day."
+                f"{with_weekday(max(day, other))} is not planned yet: a plan reaches to "
+                f"{with_weekday(self.week[-1])}. Ask again nearer the day."
             )
 
     def _move(self, own: Sequence[Booked], change: asked.Move) -> None:
@@ -95,7 +92,7 @@ class Reshaper:
                 continue
             self._check(day)
             if day == each.day:
-                raise VitaError(f"{each.workout.name} is on {named(day)} already.")
+                raise VitaError(f"{each.workout.name} is on {with_weekday(day)} already.")
             for other in self.on(day, each.workout.sport):
                 if other in own:
                     continue
@@ -106,16 +103,16 @@ class Reshaper:
                     self._make_way(other, (*change.avoid, day), change.cause)
                 else:
                     self.remarks.append(
-                        f"{named(day)} had {other.workout.name}, so the two change places."
+                        f"{with_weekday(day)} had {other.workout.name}, so the two change places."
                     )
                     self._carry(other, each.day, change.cause)
             beside = [other for other in self.on(day) if other.source not in sources]
-            self.remarks += [f"{named(day)} also has {names_of(beside)}."] * bool(beside)
+            self.remarks += [f"{with_weekday(day)} also has {names_of(beside)}."] * bool(beside)
             self._carry(each, day, change.cause)
 
     def _make_way(self, session: Booked, avoid: Sequence[date], cause: str) -> None:
-        day, had = self._free_day(session, avoid), f"{named(session.day)} had"
-        fate = f"goes to {named(day)}" if day else "finds no free day, and is dropped"
+        day, had = self._free_day(session, avoid), f"{with_weekday(session.day)} had"
+        fate = f"goes to {with_weekday(day)}" if day else "finds no free day, and is dropped"
         self.remarks.append(f"{had} {session.workout.name}, which {fate}.")
         if day:
             self._carry(session, day, cause)
@@ -171,7 +168,9 @@ class Reshaper:
             situation = self.loaded.situation
             own = [e for e in own if len(lifts_named(e.workout, edit.exercise, situation)) == 1]
             if not own:
-                raise VitaError(f"No one lift of {named(edit.day)} is called {edit.exercise!r}.")
+                raise VitaError(
+                    f"No one lift of {with_weekday(edit.day)} is called {edit.exercise!r}."
+                )
         if isinstance(edit, asked.Shorten) and len(own) > 1:
             edit = edit.model_copy(update={"minutes": max(edit.minutes // len(own), 5)})
         for each in own:
@@ -210,7 +209,9 @@ class Reshaper:
 
     def _carry(self, session: Booked, day: date, cause: str) -> None:
         if (day, session.workout.sport) in self.diary.done:
-            raise VitaError(f"You have had your {session.workout.sport} for {named(day)} already.")
+            raise VitaError(
+                f"You have had your {session.workout.sport} for {with_weekday(day)} already."
+            )
         first = session.basis.get("moved", [str(session.day)])[0]
         self.gaps.append(Gap(session.day, session.workout.sport, "", cause))
         # What was asked of a day stays with the day.

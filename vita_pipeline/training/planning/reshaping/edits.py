@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adapter.protocol import Lift, LiftSet, Workout
 from vita_pipeline.home.trips import Trip, Trips
-from vita_pipeline.training.planning.core.endurance import easy_workout
+from vita_pipeline.training.planning.core.endurance import easy_workout, shortened
 from vita_pipeline.training.planning.core.lifting import LIGHT_SHARE
 from vita_pipeline.training.planning.core.limits import LEGS, muscles_in
 from vita_pipeline.training.planning.core.schedule import Coach
@@ -23,7 +23,6 @@ from vita_pipeline.training.planning.reshaping.requests import (
 )
 from vita_pipeline.trends.markdown import listed
 
-_EASY_SHARE = 0.7
 Edited = tuple[Workout | None, str]  # None if nothing is left of it; and what was done, in words
 
 
@@ -77,8 +76,7 @@ def _with(workout: Workout, lifts: Sequence[Lift]) -> Workout | None:
 
 def _easy(workout: Workout, situation: Situation) -> Workout:
     minutes = lengths.seconds_of(workout) // 60 or 30
-    shorter = min(max(5 * round(minutes * _EASY_SHARE / 5), 10), minutes)
-    return easy_workout(workout, shorter, situation.zones)
+    return easy_workout(workout, shortened(minutes), situation.zones)
 
 
 def _shorten(workout: Workout, minutes: int, situation: Situation) -> Edited:

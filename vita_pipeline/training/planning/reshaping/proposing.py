@@ -7,10 +7,11 @@ from datetime import date
 from adapter.protocol import DeviceWrite, Put, Remove
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.ledger.model import WORKOUT, Decision, Proposal
+from vita_pipeline.measures.wording import with_weekday
 from vita_pipeline.training.gate.wording import lines_of
 from vita_pipeline.training.model import REST, Planned
 from vita_pipeline.training.planning.core.situation import Why
-from vita_pipeline.training.planning.reshaping.applying import Reshaper, named
+from vita_pipeline.training.planning.reshaping.applying import Reshaper
 from vita_pipeline.training.planning.reshaping.diary import Booked, Gap, days_touched
 from vita_pipeline.training.planning.taken import PLANNER, places_in
 from vita_pipeline.trends.markdown import listed
@@ -113,7 +114,7 @@ def _proposal(
     subject: str,
 ) -> Proposal:
     changes: tuple[Put | Remove, ...] = (
-        *(Remove(date=each.date, decision=each.decision, place=each.place) for each in own.removes),
+        *(each.removal for each in own.removes),
         *(Put(date=each.day, workout=each.workout) for each in own.puts),
     )
     was, after = _sides(week, own)
@@ -137,7 +138,7 @@ def _proposal(
     days = sorted(own.days)
     span = listed([f"{each:%A}" for each in days])
     if len(days) > 3 or days[-1] not in week.week:
-        span = " to ".join(dict.fromkeys([named(days[0]), named(days[-1])]))
+        span = " to ".join(dict.fromkeys([with_weekday(days[0]), with_weekday(days[-1])]))
     is_new_title = title and not own.absorbed
     return Proposal(
         WORKOUT if changes else REST,
@@ -165,11 +166,11 @@ def _sides(week: Reshaper, own: Difference) -> tuple[dict[str, list[str]], list[
             is_altered = any(name == old.session and new != old.workout for name, new in altered)
             lines += lines_of(old.workout, person, day)[: None if is_altered else 1]
         empty = "nothing" if day <= week.week[-1] else "not planned yet"
-        was[str(day)] = earlier.get(str(day)) or lines or [f"{named(day)}: {empty}"]
+        was[str(day)] = earlier.get(str(day)) or lines or [f"{with_weekday(day)}: {empty}"]
         now = [
             lines_of(e.workout, person, day)[: None if e in own.puts else 1] for e in week.on(day)
         ]
         is_open = any(day == other for other, _ in own.reopened)
         free = "as the planner has it" if is_open else "rest"
-        after += [line for lines in now for line in lines] or [f"{named(day)}: {free}"]
+        after += [line for lines in now for line in lines] or [f"{with_weekday(day)}: {free}"]
     return was, after

@@ -6,8 +6,9 @@ from datetime import date
 from pathlib import Path
 
 from vita_pipeline.home import VitaError
+from vita_pipeline.journal.days import WEEKDAYS
 from vita_pipeline.journal.writing import assignments
-from vita_pipeline.training.planning.programme import WEEKDAYS, Programme, parse_table
+from vita_pipeline.training.planning.programme import Programme, parse_table
 from vita_pipeline.trends.markdown import listed
 
 _FOLDER = Path(__file__).parent
@@ -32,6 +33,6 @@ def template_text(name: str, start: date, days: Sequence[int] = ()) -> str:
     head += "\n" + assignments({"start": start})
     if days:
         head = re.sub(r"(?m)^days = .*\n", "", head)
-        head += assignments({"days": [WEEKDAYS[day][:3].lower() for day in days]})
+        head += assignments({"days": [WEEKDAYS[day][:3] for day in days]})
         rest = re.sub(r"(?m)^days = .*\n(?=lifts)", "", rest)
     return f"{head}\n{rest}"

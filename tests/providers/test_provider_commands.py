@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from tests.support.vendors import KEY
-from vita_pipeline.cli import connecting
+from vita_pipeline.cli import piping
 from vita_pipeline.provider.status import load_status
 
 pytestmark = pytest.mark.usefixtures("adapter")
@@ -30,7 +30,7 @@ def test_a_key_is_read_from_standard_input_however_it_was_saved(vita, home, pipe
 
 @pytest.mark.parametrize("is_closed", [True, False])
 def test_without_a_terminal_or_a_key_it_says_how(vita, pipe, monkeypatch, is_closed):
-    monkeypatch.setattr(connecting, "_SECONDS_FOR_A_KEY", 0.01)
+    monkeypatch.setattr(piping, "_SECONDS_FOR_A_PIPE", 0.01)
     if is_closed:
         pipe(b"")
     outcome = vita("connect", "hevy")

@@ -1,7 +1,6 @@
 """Commands that set a provider up, or take it away."""
 
 import os
-import select
 import sys
 from datetime import date, timedelta
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import Annotated, Literal
 import typer
 
 from vita_pipeline.cli.output import Options, note, print_json, print_table, say
+from vita_pipeline.cli.piping import piped_key
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.provider.status import KEY_STEPS
 
 ProviderName = Literal["garmin", "garminconnect", "hevy", "wger", "fit", "simulator"]
 
-_SECONDS_FOR_A_KEY = 15  # long enough to unlock a password manager
 _OFFERS = {
     "garmin": "Garmin's official API: days, sleep, HRV, weight and activities",
     "garminconnect": "Unofficial, opt-in: adds readiness, training status and edited sets",
@@ -224,24 +223,14 @@ def _expiry(text: str, today: date) -> date | None:
 
 
 def _piped_key(provider: str) -> str:
-    from vita_pipeline.home.files import decode_text
 
     if provider == "garminconnect":
         raise VitaError(
             "Garmin blocks sign-ins that repeat, so this one is made by hand. "
             "Run `vita connect garminconnect` in a terminal."
         )
-    content = b""
-    try:
-        descriptor = sys.stdin.fileno()
-        while len(content) < 65536 and select.select([descriptor], [], [], _SECONDS_FOR_A_KEY)[0]:
-            content += (more := os.read(descriptor, 65536))
-            if not more or b"\n" in content.lstrip():
-                break
-    except (OSError, ValueError, AttributeError):  # there is no standard input
-        pass
-    if lines := decode_text(content).strip().splitlines():
-        return lines[0]  # a password manager puts its notes below
+    if key := piped_key():
+        return key
     raise VitaError(
         f"No key came on standard input. {KEY_STEPS[provider]} Then run `vita connect {provider}` "
         f"in a terminal, or `vita connect {provider} < FILE`."

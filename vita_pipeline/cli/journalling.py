@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vita_pipeline.cli.output import Options, note, print_json, say
+from vita_pipeline.cli.output import Options, fail_on, print_json, say
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.journal.days import Looking, typed_day
 
@@ -60,7 +60,4 @@ def confirm(context: typer.Context, entry: "Entry", sentence: str) -> None:
 
 def end_with(problems: Sequence[str]) -> None:
     """After a listing, which has shown all that could be read."""
-    for problem in problems:
-        note(f"Not read: {problem}")
-    if problems:
-        raise typer.Exit(1)
+    fail_on([f"Not read: {problem}" for problem in problems])

@@ -1,14 +1,13 @@
 """Commands that set up where briefs go, and listen to the phone."""
 
 import os
-import select
 import sys
-from contextlib import suppress
 from typing import Annotated
 
 import typer
 
 from vita_pipeline.cli.output import Options, note, print_json, print_table, say
+from vita_pipeline.cli.piping import piped_key
 from vita_pipeline.home import Home, VitaError
 
 notify = typer.Typer(
@@ -17,7 +16,6 @@ notify = typer.Typer(
 )
 # Or Typer would print a misplaced secret in its complaint.
 _TAKES_ANY_WORDS = {"allow_extra_args": True, "ignore_unknown_options": True}
-_SECONDS_FOR_A_SECRET = 15  # long enough to unlock a password manager
 _OUTCOMES = {"waiting": "failed; to be tried again", "unknown": "may not have arrived"}
 _SECRETS = {
     "apprise": (
@@ -176,7 +174,6 @@ def _checked_kind(given: str, words: list[str]) -> str:
 
 
 def _secret(kind: str) -> str:
-    from vita_pipeline.home.files import decode_text
 
     what, variable, steps = _SECRETS[kind]
     if given := os.environ.get(variable, "").strip():
@@ -184,9 +181,8 @@ def _secret(kind: str) -> str:
     if sys.stdin and sys.stdin.isatty():
         note(steps)
         return str(typer.prompt(f"Paste the {what} (it is not shown)", hide_input=True, err=True))
-    with suppress(OSError, ValueError, TypeError, IndexError):  # no standard input, or an empty one
-        if select.select([sys.stdin], [], [], _SECONDS_FOR_A_SECRET)[0]:
-            return decode_text(os.read(sys.stdin.fileno(), 65536)).strip().splitlines()[0]
+    if given := piped_key():
+        return given
     raise VitaError(
         f"No {what} came on standard input or in {variable}. {steps} "
         f"Then run `vita notify add {kind}` in a terminal."

@@ -12,6 +12,8 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
+import typer
+
 from vita_pipeline.home import Home, find_home
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -34,6 +36,14 @@ def say(text: str) -> None:
 
 def note(text: str) -> None:
     _write(text, is_message=True)
+
+
+def fail_on(problems: Sequence[str]) -> None:
+    """Ends the command with exit 1 if there are any."""
+    for problem in problems:
+        note(problem)
+    if problems:
+        raise typer.Exit(1)
 
 
 def _write(text: str, *, is_message: bool) -> None:

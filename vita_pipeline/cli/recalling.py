@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from vita_pipeline.cli.output import note, print_json, say
+from vita_pipeline.cli.output import fail_on, note, print_json, say
 from vita_pipeline.home import Home, VitaError
 
 if TYPE_CHECKING:
@@ -58,35 +58,29 @@ def _run(context: typer.Context, *steps: str) -> None:
             say(sentence)
     if context.obj.as_json:
         print_json(reports if steps[1:] else reports[steps[0]])
-    for problem in dict.fromkeys(problems):
-        note(problem)
-    if problems:
-        raise typer.Exit(1)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    fail_on(list(dict.fromkeys(problems)))
 
 
 def _step(home: Home, step: str) -> tuple["Consolidated | Indexed", str, list[str]]:
+    from vita_pipeline.measures.wording import counted
     from vita_pipeline.recall.entities import consolidating, seeding
 
     if step == "index":
         from vita_pipeline.recall.search.indexing import update_index
 
         done = update_index(home)
-        read = f"{_counted(done.read, 'file')} read"
-        return done, f"Indexed: {_counted(done.passages, 'passage')}, {read}.", done.problems
+        read = f"{counted(done.read, 'file')} read"
+        return done, f"Indexed: {counted(done.passages, 'passage')}, {read}.", done.problems
     if step == "seed":
         report = seeding.seed(home)
-        sentence = f"Seeded: {_counted(report.entities_changed, 'new entity file')}."
+        sentence = f"Seeded: {counted(report.entities_changed, 'new entity file')}."
         return report, sentence, report.problems
     report = consolidating.consolidate(home)
-    entities = f"{_counted(report.entities, 'entity file')} ({report.entities_changed:,} changed)"
-    episodes = f"{_counted(report.episodes, 'episode')} ({report.episodes_changed:,} changed)"
+    entities = f"{counted(report.entities, 'entity file')} ({report.entities_changed:,} changed)"
+    episodes = f"{counted(report.episodes, 'episode')} ({report.episodes_changed:,} changed)"
     sentence = f"Consolidated: {entities} and {episodes}."
     if report.notes_asked or report.notes_waiting:
-        sentence += f" The model read {_counted(report.notes_asked, 'note')}"
+        sentence += f" The model read {counted(report.notes_asked, 'note')}"
         sentence += (
             f"; {report.notes_waiting:,} left for a later run." if report.notes_waiting else "."
         )

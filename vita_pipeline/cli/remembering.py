@@ -2,7 +2,7 @@
 
 import typer
 
-from vita_pipeline.cli.output import note, print_json, say
+from vita_pipeline.cli.output import fail_on, print_json, say
 
 _TITLES = {
     "Open": ("hold", "flag", "commitment", "deload"),
@@ -53,7 +53,4 @@ def log(context: typer.Context) -> None:
             unread
         )
         say("\n\n".join([*parts, f"To correct the coach, edit {home.training_log}."]))
-    for problem in standing.problems:
-        note(problem)
-    if standing.problems:
-        raise typer.Exit(1)
+    fail_on(standing.problems)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vita_pipeline.cli.building import run_update
-from vita_pipeline.cli.output import Options, inert, note, print_json, say
+from vita_pipeline.cli.output import Options, fail_on, inert, note, print_json, say
 from vita_pipeline.home import Home
 
 if TYPE_CHECKING:
@@ -74,10 +74,7 @@ def now(context: typer.Context) -> None:
         print_json(_as_json(found))
     else:
         _print(found, is_named=False)
-    for error in errors:
-        note(f"{name}: {error}")
-    if errors:
-        raise typer.Exit(1)
+    fail_on([f"{name}: {error}" for error in errors])
 
 
 def freshness(

@@ -1,17 +1,15 @@
 """A passphrase comes from the environment, the terminal or a pipe, and never from an argument."""
 
 import os
-import select
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 
 import typer
 
 from vita_pipeline.cli.output import note
+from vita_pipeline.cli.piping import piped_bytes
 from vita_pipeline.home import VitaError
 
-_SECONDS_FOR_A_PIPE = 15  # long enough to unlock a password manager
 _SHORT = 12  # characters; our choice
 _MOST_BYTES = 4096
 
@@ -55,11 +53,5 @@ def _typed(what: str, *, is_new: bool) -> str:
 
 def _piped() -> str:
     """The first line, with its spaces."""
-    line = b""
-    with suppress(OSError, ValueError):  # no standard input
-        while b"\n" not in line and len(line) < _MOST_BYTES:
-            is_ready = select.select([sys.stdin], [], [], _SECONDS_FOR_A_PIPE)[0]
-            if not (more := os.read(sys.stdin.fileno(), _MOST_BYTES) if is_ready else b""):
-                break
-            line += more
-    return line.partition(b"\n")[0].removesuffix(b"\r").decode("utf-8-sig", "surrogateescape")
+    line = piped_bytes(_MOST_BYTES).partition(b"\n")[0]
+    return line.removesuffix(b"\r").decode("utf-8-sig", "surrogateescape")

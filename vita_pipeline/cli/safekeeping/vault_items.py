@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vita_pipeline.cli.output import Options, inert, note, print_json, print_table, say
+from vita_pipeline.cli.output import Options, fail_on, inert, note, print_json, print_table, say
 from vita_pipeline.cli.safekeeping.passphrases import asker
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.safekeeping.wording import size_in_words
@@ -77,10 +77,7 @@ def list_items(context: typer.Context) -> None:
         print_table(("Name", "Size", "Added"), rows)
     elif not problems:
         say("The vault is empty. `vita vault add FILE` puts a file in it.")
-    for problem in problems:
-        note(problem)
-    if problems:
-        raise typer.Exit(1)
+    fail_on(problems)
 
 
 @vault.command()

@@ -1,9 +1,10 @@
 """What a file is, from its first bytes."""
 
-import codecs
 import re
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
+
+from vita_pipeline.wearables.encodings import decode
 
 HEAD_BYTES = 2**16
 
@@ -61,22 +62,6 @@ GARMIN_NAME = re.compile(
 )
 _APPLE_FOLDER = "apple_health_export"
 _APPLE_EXTRAS = {"workout-routes": ".gpx", "electrocardiograms": ".csv"}
-
-
-def utf16_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    pattern = "".join("x" if byte else "0" for byte in head[:4])
-    return {"0x0x": "utf-16-be", "x0x0": "utf-16-le"}.get(pattern)
-
-
-def decode(content: bytes) -> str:
-    if encoding := utf16_encoding(content):
-        return content.decode(encoding, "replace")
-    try:
-        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def identify(head: bytes, name: PurePosixPath) -> Content | None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import IO
 from xml.parsers import expat
 
-from vita_pipeline.wearables.content import utf16_encoding
+from vita_pipeline.wearables.encodings import utf16_encoding
 from vita_pipeline.wearables.limits import (
     MAX_UNPACKED_BYTES,
     MAX_XML_DEPTH,

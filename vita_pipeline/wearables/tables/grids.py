@@ -1,6 +1,5 @@
 """Bytes to numbered rows of text, whatever the encoding and separator, or from a workbook."""
 
-import codecs
 import csv
 import io
 import warnings
@@ -10,12 +9,12 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
+from vita_pipeline.wearables.encodings import encoding_of
 from vita_pipeline.wearables.records import ExportError
 
 Row = tuple[int, int, list[str]]  # its first line, its last line, its cells
 
 SEPARATORS = ",;\t|"
-_SNIFFED = 64 * 1024
 _MOST_COLUMNS = 200  # Our choice: the widest export has 54.
 _DAMAGED = "the workbook is damaged. Open it in a spreadsheet and save it again as XLSX or CSV."
 
@@ -32,7 +31,7 @@ def open_grids(content: bytes) -> list[Grid]:
     """The sheets of a workbook, or a text as each separator would split it."""
     if content.startswith(b"PK\x03\x04"):
         return _sheets(content)
-    encoding = _encoding(content)
+    encoding = encoding_of(content)
     if not encoding.startswith(("utf-16", "utf-32")):
         content = content.replace(b"\0", b"").rstrip(b"\x1a")
     is_open = not content[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
@@ -51,25 +50,6 @@ def unwrapped(cells: list[str]) -> list[str]:
         return next(csv.reader([cells[0]], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
         return cells
-
-
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, zeros in (("utf-16-le", content[1:8:2]), ("utf-16-be", content[0:8:2])):
-        if zeros == bytes(4):
-            return encoding
-    if content.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    decoder = codecs.getincrementaldecoder("utf-8")()  # It lets a cut last character pass.
-    try:
-        for start in range(0, len(content), _SNIFFED):
-            decoder.decode(content[start : start + _SNIFFED])
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
 
 
 def _text_rows(content: bytes, encoding: str, separator: str) -> Iterator[Row]:

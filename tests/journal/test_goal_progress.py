@@ -51,6 +51,11 @@ def test_pace(measure, ago, logged, due, status):
     assert measure(50, logged=logged, at_most=90, due=due and ago(due)).status == status
 
 
+def test_a_goal_that_is_due_on_the_coming_day_that_it_starts_has_no_weekly_rate(measure, ago):
+    progress = measure(-30, logged=[(1, 100)], at_most=90, due=ago(-30))
+    assert (progress.status, progress.details[-1]) == ("not started", "Time left: 30 days.")
+
+
 def test_a_marker_is_shown_in_the_goals_unit(measure, labs, ago):
     labs("ldl_cholesterol", {400: 160, 70: 130, 10: {"value": 2.8, "unit": "mmol/L"}})
     progress = measure(60, marker="ldl", at_most=2.2, unit="mmol/L", due=ago(-40))

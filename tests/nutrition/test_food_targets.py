@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.trends.conftest import Record
 from vita_pipeline.evidence import cite
 from vita_pipeline.home.settings import Food, Settings
 from vita_pipeline.measures.daily import Mean
-from vita_pipeline.nutrition.body import Body, Measured, Training, WeightGoal
+from vita_pipeline.nutrition.body import Body, Measured, Training, WeightGoal, load_body
 from vita_pipeline.nutrition.targets import find_targets
 
 DAY = date(2026, 5, 14)
@@ -118,6 +119,29 @@ def test_weak_kidneys_a_heavy_body_and_a_child():
     assert targets(mass=measured(150)).protein_g.value == 156
     found = targets(age=15)
     assert (found.kcal, found.protein_g) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("results", "said"),
+    [
+        ({"egfr": {"value": 59, "comparator": ">"}}, None),
+        ({"egfr": {"value": 60, "comparator": ">="}}, None),
+        ({"egfr": {"value": 60, "comparator": "<"}}, "<60"),
+        ({"egfr": {"value": 15, "comparator": "<"}}, "<15"),
+        ({"egfr": 55, "egfr_african_american": 64}, "55"),
+    ],
+)
+def test_an_egfr_is_judged_and_quoted_with_its_sign_and_the_lowest_of_a_day_counts(
+    home, results, said
+):
+    record = Record(home)
+    record.add(str(DAY), results)
+    record.built()
+    found = targets(egfr=load_body(home, DAY).egfr)
+    assert (found.protein_g is None) == bool(said)
+    assert [note.partition(" on ")[0] for note in found.notes] == [
+        f"No protein target: your eGFR was {said}"
+    ] * bool(said)
 
 
 def maybe(strategy):

@@ -164,7 +164,8 @@ def _describe_time(target: Target) -> list[str]:
         return [f"It {'was' if days else 'is'} due on {dated(goal.due, target.today)}."]
     sentence = f"Time left: {counted(days, 'day')}."
     if now and not now.comparator and not target.is_old and days >= WEEK:
-        weekly = abs(goal.limit - now.value) * WEEK / (goal.due - max(now.date, goal.start)).days
+        days_for_it = (goal.due - max(now.date, goal.start)).days
+        weekly = abs(goal.limit - now.value) * WEEK / days_for_it if days_for_it else 0
         if weekly:
             span, needed = ("4 weeks", 4 * weekly) if days > 26 * WEEK else ("week", weekly)
             rate = amount(goal, float(f"{needed:.2g}"))

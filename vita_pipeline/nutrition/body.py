@@ -33,6 +33,7 @@ class Measured(NamedTuple):
     value: float
     day: date
     source: str
+    comparator: str | None = None
 
 
 class Training(NamedTuple):
@@ -88,7 +89,7 @@ def load_body(home: Home, day: date) -> Body:
         is_mass_a_setting=is_set,
         rmr=rmr,
         mass_at_rmr_kg=then.value if then else None,
-        egfr=_result(home, _EGFR_MARKERS, day, exact=False),
+        egfr=_egfr(home, day),
         active=active if active and active.measured_days >= _MIN_ACTIVITY_DAYS else None,
         training=_training(home, last, mass.value) if mass else None,
         goal=goal,
@@ -96,15 +97,24 @@ def load_body(home: Home, day: date) -> Body:
     )
 
 
-def _result(
-    home: Home, markers: tuple[str, ...], day: date, *, exact: bool = True
-) -> Measured | None:
+def _result(home: Home, markers: tuple[str, ...], day: date) -> Measured | None:
     rows = query(
         home,
         """SELECT value, date, source_file FROM results
-           WHERE list_contains(?, marker_id) AND date <= ? AND (comparator IS NULL OR NOT ?)
+           WHERE list_contains(?, marker_id) AND date <= ? AND comparator IS NULL
            ORDER BY date DESC, marker_id DESC, value LIMIT 1""",
-        [list(markers), day, exact],
+        [list(markers), day],
+    )
+    return Measured(*rows[0].values()) if rows else None
+
+
+def _egfr(home: Home, day: date) -> Measured | None:
+    """Of several equations on one report, the lowest."""
+    rows = query(
+        home,
+        """SELECT value, date, source_file, comparator FROM results
+           WHERE list_contains(?, marker_id) AND date <= ? ORDER BY date DESC, value LIMIT 1""",
+        [list(_EGFR_MARKERS), day],
     )
     return Measured(*rows[0].values()) if rows else None
 

@@ -215,9 +215,10 @@ class _Working:
         body, own = self.body, self.settings.food.protein_g
         if own:
             wanted = Figure(own, "your own, `food.protein_g`")
-        elif body.egfr and body.egfr.value < _LOW_EGFR:
+        elif body.egfr and _is_low(body.egfr):
+            egfr = f"{body.egfr.comparator or ''}{body.egfr.value:g}"
             self.notes.append(
-                f"No protein target: your eGFR was {body.egfr.value:g} on {body.egfr.day}. "
+                f"No protein target: your eGFR was {egfr} on {body.egfr.day}. "
                 "Ask a clinician for one, and set it as `food.protein_g`."
             )
             return None
@@ -254,6 +255,11 @@ class _Working:
     def _pace(self, kg: float) -> str:
         person = self.settings.person
         return f"{in_unit(kg, person):.2f} {person.weight_unit} a week"
+
+
+def _is_low(egfr: Measured) -> bool:
+    """Labs give whole numbers, so `>59` is 60 or more, and `<60` is 59 or less."""
+    return egfr.value + {">": 1, "<": -1}.get(egfr.comparator or "", 0) < _LOW_EGFR
 
 
 def _tens(kcal: float) -> int:

@@ -1,6 +1,6 @@
 """Arithmetic that must hold within one scan."""
 
-from vita_pipeline.documents.checks.relations import Relation
+from vita_pipeline.documents.checks.relations import Relation, percent, total
 
 # Our choices. Scanners round each part on its own, and some print the total less exactly.
 _SUM_SLACK = 0.002
@@ -9,29 +9,21 @@ _SHARE_SLACK = 0.005
 _FAT_DENSITY, _DENSITY_SLACK = 0.0338, 0.03
 
 
-def _sum(*parts: float) -> float:
-    return sum(parts)
-
-
-def _percent(part: float, whole: float) -> float:
-    return 100 * part / whole
-
-
 def _mass_relations(prefix: str) -> tuple[Relation, ...]:
-    fat, total = f"{prefix}fat_tissue", f"{prefix}total_mass"
+    fat, whole = f"{prefix}fat_tissue", f"{prefix}total_mass"
     return (
         Relation(
             "fat and fat-free mass add up to the total",
-            total,
+            whole,
             (fat, f"{prefix}fat_free_mass"),
-            _sum,
+            total,
             _SUM_SLACK,
         ),
         Relation(
             "body fat % is fat over total mass",
             f"{prefix}total_body_fat_pct",
-            (fat, total),
-            _percent,
+            (fat, whole),
+            percent,
             _SHARE_SLACK,
         ),
     )
@@ -43,21 +35,21 @@ MASS_RELATIONS = (
         "fat, lean and bone mass add up to the total",
         "total_mass",
         ("fat_tissue", "lean_tissue", "bone_mass"),
-        _sum,
+        total,
         _SUM_SLACK,
     ),
     Relation(
         "lean and bone mass add up to the fat-free mass",
         "fat_free_mass",
         ("lean_tissue", "bone_mass"),
-        _sum,
+        total,
         _SUM_SLACK,
     ),
     Relation(
         "tissue fat % is fat over fat and lean",
         "tissue_fat_pct",
         ("fat_tissue", "lean_tissue"),
-        lambda fat, lean: _percent(fat, fat + lean),
+        lambda fat, lean: percent(fat, fat + lean),
         _SHARE_SLACK,
     ),
     *_mass_relations(""),

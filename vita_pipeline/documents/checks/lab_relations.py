@@ -4,7 +4,7 @@ The slacks are our choice: wide enough for measured rather than calculated value
 counts, and far narrower than a slipped digit, row or column.
 """
 
-from vita_pipeline.documents.checks.relations import Relation
+from vita_pipeline.documents.checks.relations import Relation, percent, total
 
 _CELLS = ("neutrophils", "lymphocytes", "monocytes", "eosinophils", "basophils")
 _RARE_CELLS = (
@@ -13,16 +13,8 @@ _RARE_CELLS = (
 )
 
 
-def _total(*parts: float) -> float:
-    return sum(parts)
-
-
 def _ratio(above: float, below: float) -> float:
     return above / below
-
-
-def _percent(part: float, whole: float) -> float:
-    return 100 * part / whole
 
 
 LAB_RELATIONS = (
@@ -30,7 +22,7 @@ LAB_RELATIONS = (
         "the differential adds up to 100%",
         100,
         tuple(f"{cell}_percent" for cell in _CELLS),
-        _total,
+        total,
         slack=0.06,
         is_loose=True,
         optional=tuple(f"{cell}_percent" for cell in _RARE_CELLS),
@@ -39,7 +31,7 @@ LAB_RELATIONS = (
         "the cell counts add up to the white cell count",
         "wbc",
         tuple(f"{cell}_absolute" for cell in _CELLS),
-        _total,
+        total,
         slack=0.15,
         is_loose=True,
         optional=tuple(f"{cell}_absolute" for cell in _RARE_CELLS),
@@ -48,7 +40,7 @@ LAB_RELATIONS = (
         "MCHC is hemoglobin over hematocrit",
         "mchc",
         ("hemoglobin", "hematocrit"),
-        _percent,
+        percent,
         slack=0.06,
         is_loose=True,
     ),
@@ -72,14 +64,14 @@ LAB_RELATIONS = (
         "HDL and non-HDL add up to total cholesterol",
         "total_cholesterol",
         ("hdl_cholesterol", "non_hdl_cholesterol"),
-        _total,
+        total,
         slack=0.02,
     ),
     Relation(
         "LDL, HDL and VLDL add up to total cholesterol",
         "total_cholesterol",
         ("ldl_cholesterol", "hdl_cholesterol", "vldl_cholesterol"),
-        _total,
+        total,
         slack=0.2,  # LDL may be measured directly
     ),
     Relation(
@@ -93,7 +85,7 @@ LAB_RELATIONS = (
         "albumin and globulin add up to total protein",
         "total_protein",
         ("albumin", "globulin"),
-        _total,
+        total,
         slack=0.03,
     ),
     Relation(
@@ -107,7 +99,7 @@ LAB_RELATIONS = (
         "direct and indirect add up to total bilirubin",
         "bilirubin_total",
         ("bilirubin_direct", "bilirubin_indirect"),
-        _total,
+        total,
         slack=0.05,
     ),
     Relation(

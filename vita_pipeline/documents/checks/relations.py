@@ -42,6 +42,14 @@ class _Trial:
     sides: str
 
 
+def total(*parts: float) -> float:
+    return sum(parts)
+
+
+def percent(part: float, whole: float) -> float:
+    return 100 * part / whole
+
+
 def check_relations(draw: Draw, relations: Iterable[Relation]) -> list[str]:
     """Doubt the values of each relation that fails, but not those that another one vouches for.
 

@@ -15,6 +15,7 @@ from vita_pipeline.cli import (
     briefing,
     building,
     checking_in,
+    checking_up,
     citing,
     connecting,
     correcting,
@@ -32,6 +33,7 @@ from vita_pipeline.cli import (
     programme,
     promising,
     reading,
+    rebuilding,
     recalling,
     remembering,
     replying,
@@ -70,6 +72,7 @@ for _command in (
     serving.serve,
     building.add,
     building.update_trends,
+    rebuilding.rebuild,
     building.extract,
     connecting.connect,
     connecting.disconnect,
@@ -114,7 +117,7 @@ for _command in (
     mcp.mcp,
     serving.password,
     modelling.usage,
-    modelling.doctor,
+    checking_up.doctor,
 ):
     app.command(
         epilog="Every command also takes --home DIR and --json.",

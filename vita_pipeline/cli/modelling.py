@@ -1,4 +1,4 @@
-"""`vita usage` and `vita doctor`: what the model has cost, and whether it works."""
+"""`vita usage` and `vita doctor --model`: what the model has cost, and whether it works."""
 
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
@@ -52,37 +52,27 @@ def usage(
         note(f"{home.relative(log_file(home))}: {which} damaged, and not counted.")
 
 
-def doctor(
-    context: typer.Context,
-    model: Annotated[
-        bool,
-        typer.Option(
-            "--model", help="Make one small call, with nothing personal, even if the model is off."
-        ),
-    ] = False,
-) -> None:
-    """Show how the model is set up, or check it with one call."""
+def check_model(options: Options) -> None:
     from vita_pipeline.home.settings import load_settings
     from vita_pipeline.llm.setup import describe_setup
 
-    options: Options = context.obj
     settings = load_settings(options.home)
     setup, probed = describe_setup(settings), None
     if not options.as_json:
         _print_setup(setup)
-    if model and not setup.problem:
+    if not setup.problem:
         from vita_pipeline.coach.agents.probing import probe
 
         off = " The model is off, and stays off: --model allows this call alone."
         note(f"Making one call to {setup.host}, with nothing personal.{off * (not setup.enabled)}")
         probed = probe(options.home, settings)
-    problem = probed.problem if probed else setup.problem if model or setup.enabled else None
+    problem = probed.problem if probed else setup.problem
     if options.as_json:
         print_json({"ok": not problem, "problem": problem, "model": setup, "call": probed})
-    elif not problem:
+    elif probed and not problem:
         say(_verdict(probed))
     if problem:
-        note(f"{'The check failed' if model else 'The model cannot be used'}: {problem}")
+        note(f"The check failed: {problem}")
         raise typer.Exit(1)
 
 
@@ -96,9 +86,7 @@ def _print_setup(setup: "SetUp") -> None:
     say(f"Key:         {_KEYS[setup.key]}\n")
 
 
-def _verdict(probed: "Probed | None") -> str:
-    if not probed:
-        return "Nothing was sent. `vita doctor --model` checks the service with one small call."
+def _verdict(probed: "Probed") -> str:
     return (
         f"It works: the main model streamed an answer and called a tool, in {probed.seconds} s, "
         f"for {probed.tokens:,} tokens and {probed.cost_usd:.4f} USD."

@@ -71,6 +71,13 @@ def publish(home: Home, generation: Generation) -> None:
             path.unlink()
 
 
+def outdate_record(home: Home) -> None:
+    """Readers keep it, but the next build is due and carries no row over. Under the home's lock."""
+    if current_generation(home):
+        path = _folder(home) / "CURRENT"
+        write_atomically(path, json.dumps(read_cache(path) | {"method": ""}))
+
+
 @contextmanager
 def connect(home: Home) -> Iterator["DuckDBPyConnection"]:
     """The newest generation, read-only and shut off from other files."""

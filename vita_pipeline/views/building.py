@@ -175,14 +175,18 @@ def _page(facts: Facts, notices: Iterable[str], summary: str = "") -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _ages(newest: Iterable[Newest], settings: Settings) -> list[SourceAge]:
-    """A watch that was replaced by another is not overdue, so only the newest of a kind counts."""
+def expected_days(settings: Settings) -> dict[Kind, float]:
     if unknown := settings.sources.expected_days.keys() - EXPECTED_DAYS.keys():
         raise VitaError(
             f"vita.toml: sources.expected_days names {min(unknown)!r}. "
             f"The kinds are {', '.join(EXPECTED_DAYS)}."
         )
-    expected = EXPECTED_DAYS | cast("dict[Kind, float]", settings.sources.expected_days)
+    return EXPECTED_DAYS | cast("dict[Kind, float]", settings.sources.expected_days)
+
+
+def _ages(newest: Iterable[Newest], settings: Settings) -> list[SourceAge]:
+    """A watch that was replaced by another is not overdue, so only the newest of a kind counts."""
+    expected = expected_days(settings)
     latest = {each.kind: each for each in sorted(newest, key=lambda each: each.date)}
     ages = []
     for kind, source, day in sorted(latest.values()):

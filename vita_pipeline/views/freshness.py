@@ -49,13 +49,19 @@ def check_views(home: Home, registry: Registry | None = None) -> dict[str, View]
     """In the order of building. What has changed is marked in `staleness.json`."""
     registry = registry or load_registry(home)
     inputs = Inputs(home, registry)
+    views = look_at_views(home, registry, inputs)
+    with suppress(VitaError):  # a home that cannot be written can still be read
+        inputs.hashes.save()
+        _mark(home, views)
+    return views
+
+
+def look_at_views(home: Home, registry: Registry, inputs: Inputs) -> dict[str, View]:
+    """Writes nothing."""
     views: dict[str, View] = {}
     for view in registry.views.values():
         dirty = {name for name in views if views[name].changed}
         views[view.name] = check_view(home, view, inputs, dirty=dirty)
-    with suppress(VitaError):  # a home that cannot be written can still be read
-        inputs.hashes.save()
-        _mark(home, views)
     return views
 
 

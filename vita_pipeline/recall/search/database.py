@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -61,6 +61,12 @@ def with_index(home: Home, work: Callable[[sqlite3.Connection], T]) -> T:
             f"The search index {index_file(home)} cannot be used: {error}. See that its folder "
             "can be written to, and try again."
         ) from error
+
+
+def empty_index(home: Home) -> None:
+    """Its next use fills it anew."""
+    with _lock(home), suppress(FileNotFoundError):
+        os.truncate(index_file(home), 0)
 
 
 @contextmanager

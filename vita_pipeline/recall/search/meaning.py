@@ -59,12 +59,16 @@ def model_folder(settings: Settings) -> Path:
     return caches / "vita" / MODEL.partition("/")[2]
 
 
+def has_libraries() -> bool:
+    return all(map(find_spec, _LIBRARIES))
+
+
 def model_for(settings: Settings) -> tuple[Model | None, list[str]]:
     """None if embeddings are off; also if they cannot be had, and then it says why."""
     if not settings.search.embeddings:
         return None, []
     folder, without = model_folder(settings), "Searched by words alone"
-    if not all(map(find_spec, _LIBRARIES)):
+    if not has_libraries():
         return None, [f"{without}. {_INSTALL}"]
     try:
         return _load(folder), []

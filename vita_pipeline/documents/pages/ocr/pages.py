@@ -19,7 +19,7 @@ LONGEST_SIDE = 3300
 # Our choices too. Charts and logos leave some strips unread on a good page.
 _LEGIBLE, _FEW_STRIPS, _UNREAD = 0.8, 5, 0.2
 
-_NOT_INSTALLED = (
+NOT_INSTALLED = (
     'is a picture, and reading it takes OCR. Run `pip install ".[ocr]"` in VITA\'s checkout, '
     "or start VITA with `./run`, which installs it"
 )
@@ -41,7 +41,7 @@ class Scanner:
         """`page` holds whatever text the file has there, which stands in if OCR cannot run."""
         self._count += 1
         if ocr_version() is None:
-            return _unread(page, _NOT_INSTALLED)
+            return _unread(page, NOT_INSTALLED)
         if self._count > MAX_SCANNED_PAGES:
             limit = f"is a picture, and OCR reads {MAX_SCANNED_PAGES} pages a file. Split the file"
             return _unread(page, limit)

@@ -32,19 +32,20 @@ class Looked:
 def look(home: Home, today: date, lifts: Lifts) -> Looked:
     """Notes when each new line was first seen, so that it means the same on every later day."""
     before = load_index(home)
-    looked = _compare(home, today, lifts, before)
+    looked = compare_log(home, today, lifts, before)
     is_past = today < max(before.entries, default=today)
     # An editor may have emptied the file for a moment, as it saves.
     is_empty = not looked.log.lines and not looked.log.has_header
     if looked.index != before and not is_past and not is_empty:
         with suppress(OSError), log_lock(home):
-            looked = _compare(home, today, lifts, load_index(home))
+            looked = compare_log(home, today, lifts, load_index(home))
             with suppress(VitaError):  # a home that cannot be written can still be planned from
                 save_index(home, looked.index)
     return looked
 
 
-def _compare(home: Home, today: date, lifts: Lifts, before: Index) -> Looked:
+def compare_log(home: Home, today: date, lifts: Lifts, before: Index) -> Looked:
+    """Writes nothing."""
     log, index = read_log(home), Index.model_validate(before.model_dump())
     reading = Reading(home, today, lifts, before, index.known)
     new, gone = _match(log, index)

@@ -1,10 +1,15 @@
 """What a brief says of labs, and when it says it again or takes it back."""
 
+from datetime import date
+
 import pytest
 
 from tests.support.mornings import day, nights, text_of, write
 from tests.support.pdfs import lab_report, row
 from tests.support.wearables import fill
+from vita_pipeline.coach.briefs.items.labs import scan_items
+from vita_pipeline.home.settings import Person
+from vita_pipeline.trends.series import Point, Series
 
 
 @pytest.fixture
@@ -151,3 +156,18 @@ def test_less_detail_sends_no_result(home, draw):
         assert not any(word in texts[detail] for word in ("LDL", "Potassium", "160", "lab"))
         assert "should not wait" in texts[detail]
     assert ["HRV" in texts[detail] for detail in ("training", "notice")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("before", "latest", "said"),
+    [
+        (132.2, 132.3, "60.0 kg on 2026-05-02, the same as 60.0 kg"),
+        (132.37, 132.41, "60.1 kg on 2026-05-02, up from 60.0 kg"),
+        (132.3, 130.0, "59.0 kg on 2026-05-02, down from 60.0 kg"),
+    ],
+)
+def test_a_scan_moves_as_its_kilograms_show(before, latest, said):
+    points = [Point(date(2026, 5, n), lb, None, 1, "") for n, lb in ((1, before), (2, latest))]
+    series = Series("lean_tissue", "Lean Tissue", "", "lb", points, "body-composition")
+    [item] = scan_items([series], Person(weight_unit="kg"), date(2026, 5, 3))
+    assert said in item.lines[0]

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from adapter.protocol import Effort, Put, Workout
@@ -105,3 +107,13 @@ def test_a_fault_in_judging_one_sentence_leaves_it_unchecked(verdicts, monkeypat
 )
 def test_what_stands_around_a_figure_decides_how_it_is_read(verdicts, text, expected):
     assert verdicts(text) == expected
+
+
+def test_a_decision_was_accepted_on_the_person_s_day(home, monkeypatch):
+    monkeypatch.setenv("VITA_PERSON__TIMEZONE", "America/Los_Angeles")
+    monkeypatch.setenv("VITA_NOW", f"{TODAY}T02:00:00Z")  # the evening before, there
+    workout = Workout(name="Spin", sport="cycling", steps=(Effort(seconds=1800),))
+    accept(home, [propose(home, Put(date=TODAY + timedelta(days=2), workout=workout))])
+    monkeypatch.setenv("VITA_NOW", f"{TODAY}T18:00:00Z")
+    text = "You accepted “Spin” yesterday.\n\nYou accepted “Spin” today."
+    assert [each.verdict for each in checking.check_prose(home, text, TODAY)] == [YES, NO]

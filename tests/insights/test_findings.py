@@ -14,11 +14,14 @@ from tests.support.wearables import fill
 from tests.support.web import HOSTILE, Client
 from vita_pipeline.claims.manifest import Manifest
 from vita_pipeline.home import Home
+from vita_pipeline.home.settings import Person
 from vita_pipeline.home.starter import init_home
+from vita_pipeline.insights.draws import look_at_draws
 from vita_pipeline.insights.storing import read_insights, write_insights
 from vita_pipeline.journal.events import add_event
 from vita_pipeline.ledger.meals import Meal, add_meal
 from vita_pipeline.reads.reader import Reader
+from vita_pipeline.trends.series import Point, Series
 from vita_pipeline.wearables.records import Activity, Daily, Glucose, Records, Set
 from vita_pipeline.web.site import Site
 
@@ -217,3 +220,9 @@ def test_a_guest_sees_findings_before_any_are_stored_and_changes_nothing(record)
     assert "Longer sleep went with higher HRV" in page
     assert 'action="/insights' not in page
     assert read_insights(record) is None
+
+
+def test_a_result_above_what_the_lab_can_measure_is_over_so_many_times_the_limit():
+    point = Point(TODAY, 2000, ">", 0, "labs.pdf", ref_high=200, status="high")
+    [look] = look_at_draws([Series("creatine_kinase", "CK", "", "U/L", [point], "")], {}, Person())
+    assert ">2000 U/L on 2026-05-18, over 10.0 times the limit of 200" in look.text

@@ -64,7 +64,10 @@ def _look(series: Series, point: Point, lifted: Mapping[date, Lifted], person: P
     hard = [each for each in before if each in lifted and _is_hard(each, lifted)]
     result = f"{name} was {series.amount(point)} on {day}"
     if point.ref_high and point.value:
-        result += f", {point.value / point.ref_high:.1f} times the limit of {point.ref_high:g}"
+        over = "over " * (point.comparator or "").startswith((">", "≥"))
+        result += (
+            f", {over}{point.value / point.ref_high:.1f} times the limit of {point.ref_high:g}"
+        )
     critical = " The lab marked it critical: contact a clinician." * point.critical
     look = Look(
         id=f"draw-{series.marker_id}-{day}",

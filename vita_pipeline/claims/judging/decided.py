@@ -156,7 +156,8 @@ def _meant(record: Record, clause: Clause, ids: list[str]) -> tuple[list[Decisio
     if whens and not _is_waiting_now(record, clause, whens):
         days = days_of(whens[0], record.today)
         is_when_decided = whens[0].kind != "day" or whens[0].span.last <= record.today
-        decided = (e for e in every if is_when_decided and e.history[-1].at.date() in days)
+        day_at = record.settings.day_at
+        decided = (e for e in every if is_when_decided and day_at(e.history[-1].at) in days)
         own = [each for each in every if days & _days(each)] or list(decided) * (
             not clause.has("sent", "moved")
             and not any(c.text.endswith("'s") for c in clause.tokens if c.when)

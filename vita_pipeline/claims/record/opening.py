@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from vita_pipeline.home import Home
-from vita_pipeline.home.settings import Person, load_settings
+from vita_pipeline.home.settings import Person, Settings, load_settings
 from vita_pipeline.journal.profile import salvage_profile
 from vita_pipeline.store.generations import connect, current_generation
 
@@ -27,8 +27,12 @@ class Record:
         return self._connection is not None
 
     @cached_property
+    def settings(self) -> Settings:
+        return load_settings(self.home)
+
+    @property
     def person(self) -> Person:
-        return load_settings(self.home).person
+        return self.settings.person
 
     @cached_property
     def sex(self) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 
 from vita_pipeline.coach.briefs.model import Item
 from vita_pipeline.coach.briefs.results import (
@@ -148,8 +149,9 @@ def scan_items(everything: Sequence[Series], person: Person, today: date) -> Ite
         if not title or not is_recent(latest.date, today):
             continue
         line = f"{title} was {_scanned(series, latest, person)} on {latest.date}"
-        if before and (change := series.change_at(latest)):
-            way = {"+": "up from", "-": "down from"}.get(change[0], "the same as")
+        if before and series.change_at(latest):
+            now, then = (_kg(series, each, person) or each.figure for each in (latest, before))
+            way = "up from" if now > then else "down from" if now < then else "the same as"
             line += f", {way} {_scanned(series, before, person)} on {before.date}"
         is_news = _is_news(latest.date, today)
         yield Item(
@@ -166,10 +168,15 @@ def scan_items(everything: Sequence[Series], person: Person, today: date) -> Ite
 
 
 def _scanned(series: Series, point: Point, person: Person) -> str:
-    """Scans are kept in pounds."""
+    kg = _kg(series, point, person)
+    return f"{kg} kg" if kg else series.amount(point).replace(" %", "%")
+
+
+def _kg(series: Series, point: Point, person: Person) -> Decimal | None:
+    """As it is shown, for one who weighs in kilograms. Scans are kept in pounds."""
     if series.unit == "lb" and person.weight_unit == "kg" and point.value is not None:
-        return f"{point.value * KG_PER_LB:.1f} kg"
-    return series.amount(point).replace(" %", "%")
+        return Decimal(f"{point.value * KG_PER_LB:.1f}")
+    return None
 
 
 def imaging_items(home: Home, today: date) -> Iterator[Item]:

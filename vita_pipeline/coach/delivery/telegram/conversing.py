@@ -99,8 +99,7 @@ def _offering(
 
 
 def _lateness(said: Said, settings: Settings) -> list[str]:
-    today = settings.today()
-    written = said.date.astimezone(settings.zone_on(today)).date()
+    today, written = settings.today(), settings.day_at(said.date)
     if written >= today:
         return []
     return [f"You wrote this on {written:%A}, and I read it as said today, {today:%A}."]

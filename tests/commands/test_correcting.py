@@ -8,7 +8,7 @@ from tests.support.bad_files import BAD_FILES
 from tests.support.pdfs import HEADER, draw, glucose_report, lab_report, row
 from tests.support.record import values, waiting
 from tests.support.sheets import as_xlsx
-from vita_pipeline.ingest import pool, survey
+from vita_pipeline.ingest import reader_process, survey
 from vita_pipeline.store import query
 
 pytestmark = pytest.mark.usefixtures("without_dagster")
@@ -30,7 +30,7 @@ def extract(path, **options):
 worker.extract_file = extract
 worker.main(sys.argv[1])
 """
-    monkeypatch.setattr(pool, "_COMMAND", [pool._COMMAND[0], "-c", script])
+    monkeypatch.setattr(reader_process, "_COMMAND", [reader_process._COMMAND[0], "-c", script])
     monkeypatch.setattr(survey, "reader_version", lambda: change)
 
 

@@ -9,7 +9,7 @@ import pytest
 from tests.support.bad_files import BAD_FILES
 from tests.support.pdfs import draw, glucose_report, lab_report, row
 from vita_pipeline.home import VitaError
-from vita_pipeline.ingest import pool, scanning
+from vita_pipeline.ingest import reader_process, scanning
 from vita_pipeline.ingest.sync import sync_extractions
 from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.store import query
@@ -139,7 +139,7 @@ real = worker.extract_file
 worker.extract_file = lambda path, **k: {fault} if path.endswith("bad.pdf") else real(path, **k)
 worker.main(sys.argv[1])
 """
-    monkeypatch.setattr(pool, "_COMMAND", [sys.executable, "-c", script])
+    monkeypatch.setattr(reader_process, "_COMMAND", [sys.executable, "-c", script])
     monkeypatch.setenv("VITA_PIPELINE__DOCUMENT_SECONDS", "5")
     drop("bad.pdf", glucose_report(80))
     drop("good.pdf", glucose_report())

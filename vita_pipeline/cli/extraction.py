@@ -1,6 +1,5 @@
 """`vita extract`: read files outside any home's record, and show them as tables."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -10,6 +9,7 @@ from vita_pipeline.cli.output import print_table, say
 from vita_pipeline.documents import Extraction, Result, extract_file
 from vita_pipeline.documents.language.dates import DateOrder
 from vita_pipeline.home import Home
+from vita_pipeline.home.cores import usable_cores
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.ingest.catalogue import home_catalogue
 
@@ -50,7 +50,7 @@ def _in_parallel(
     read: Callable[[str], Extraction], files: Sequence[str], workers: int
 ) -> Iterator[Extraction]:
     """Forked processes start with what is loaded by now. Only Linux forks safely."""
-    workers = min(workers or os.cpu_count() or 1, len(files) // _FILES_PER_WORKER)
+    workers = min(workers or usable_cores(), len(files) // _FILES_PER_WORKER)
     if workers < 2 or sys.platform != "linux":
         yield from map(read, files)
         return

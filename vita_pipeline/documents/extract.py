@@ -33,16 +33,19 @@ def extract_file(
     date_order: DateOrder | None = None,
     password: str | None = None,
     cache: Path | None = None,
+    content: bytes | None = None,
 ) -> Extraction:
     """Read one document. A file that cannot be read gives an extraction with a `failure`.
 
-    `cache` is a folder for what OCR has read, so that a second reading is quick.
+    `cache` is a folder for what OCR has read, so that a second reading is quick. With `content`,
+    the path only names the file.
     """
     extraction, catalogue = blank_extraction(str(path)), catalogue or load_catalogue()
     # A clock pinned to the past must not make a true date look like the future.
     today = max(extraction.extracted_at, datetime.now(UTC)).date()
     try:
-        content, suffix = read_content(Path(path)), Path(path).suffix
+        content = read_content(Path(path)) if content is None else content
+        suffix = Path(path).suffix
         extraction.sha256 = hashlib.sha256(content).hexdigest()
         if table_format(content, suffix):
             pages = []

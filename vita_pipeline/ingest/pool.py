@@ -1,110 +1,63 @@
-"""Read documents in parallel, in processes that one bad file may crash or hang at no other's cost.
+"""Read documents in parallel, in processes of this machine or on a cluster."""
 
-The standard library's pools cannot end a single stuck task, lose every task when one process
-dies, and would import Dagster again in each.
-"""
-
-import json
-import os
 import queue
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from typing import Protocol
 
 from vita_pipeline.corrections.applying import hold_if_anothers
-from vita_pipeline.documents.extract import failed_extraction
 from vita_pipeline.documents.extraction import Extraction
 from vita_pipeline.documents.second_reader import SecondReader, SecondReading
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.settings import Settings
+from vita_pipeline.home.cores import usable_cores
+from vita_pipeline.home.settings import Pipeline, Settings
 from vita_pipeline.ingest.catalogue import home_catalogue
+from vita_pipeline.ingest.reader_process import ReaderProcess, Request
 from vita_pipeline.ingest.survey import Task
 
-_COMMAND = [sys.executable, "-P", "-m", "vita_pipeline.ingest.worker"]
 _TASKS_PER_WORKER = 8  # starting a process costs about as much as reading this many reports
 
 
-class _Worker:
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def read(self, task: Task, seconds: float) -> Extraction:
-        process = self._process = self._process or self._start()
-        started = time.monotonic()
-        timer = threading.Timer(seconds, process.kill)
-        timer.start()
-        reply = _ask(
-            process,
-            json.dumps([str(self._home.root / task.source), task.date_order, task.password]),
-        )
-        timer.cancel()
-        if reply.endswith(b"\n"):
-            return Extraction.model_validate_json(reply)
-        self.stop()
-        if time.monotonic() - started >= seconds:
-            cause = f"reading it took longer than {seconds:g} seconds"
-        else:
-            cause = "it crashed the PDF reader"
-        return failed_extraction(task.source, f"{cause}. Print it to a new PDF and add that.")
-
-    def stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.kill()
-            with suppress(OSError), process:
-                pass  # leaving closes the pipes and waits
-
-    def _start(self) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(
-            [*_COMMAND, str(self._home.root)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        if not process.stdout or process.stdout.readline() != b"ready\n":
-            process.communicate()
-            raise VitaError("The document reader did not start. Try again, or install VITA anew.")
-        return process
-
-
-def _ask(process: "subprocess.Popen[bytes]", request: str) -> bytes:
-    assert process.stdin and process.stdout
-    try:
-        process.stdin.write(request.encode() + b"\n")
-        process.stdin.flush()
-        return process.stdout.readline()
-    except (OSError, ValueError):
-        return b""
+class _Reader(Protocol):
+    def read(self, request: Request, seconds: float) -> Extraction: ...
+    def close(self) -> None: ...
 
 
 def read_documents(
     home: Home, tasks: Sequence[Task], settings: Settings
 ) -> Iterator[tuple[Task, SecondReading]]:
-    """Yield each as it is done. After `batch_seconds` no more are begun, but one always is."""
+    """Yield each as it is done. After `batch_seconds` no more are begun, but one always is.
+
+    If a reader is at fault, those that others have begun are still yielded, and then it raises.
+    """
+    if not tasks:
+        return
     limits = settings.pipeline
-    count = min(limits.workers or os.cpu_count() or 1, 1 + len(tasks) // _TASKS_PER_WORKER)
-    workers = [_Worker(home) for _ in range(count)]
-    idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
     second_reader = SecondReader(settings.model, home_catalogue(home), home=home)
+    readers = _readers(home, limits, len(tasks))
+    idle: queue.SimpleQueue[_Reader] = queue.SimpleQueue()
+    for reader in readers:
+        idle.put(reader)
     deadline, first = time.monotonic() + limits.batch_seconds, threading.Lock()
     is_stopped = threading.Event()
+    faults: list[VitaError] = []
 
     def read(task: Task) -> tuple[Task, SecondReading] | None:
-        worker = idle.get()
+        reader = idle.get()
         try:
             is_late = not first.acquire(blocking=False) and time.monotonic() > deadline
             if is_late or is_stopped.is_set():
                 return None
-            extraction = worker.read(task, limits.document_seconds)
+            request = Request(str(home.root / task.source), task.date_order, task.password)
+            extraction = reader.read(request, limits.document_seconds)
+        except VitaError as error:
+            faults.append(error)
+            is_stopped.set()
+            return None
         finally:
-            idle.put(worker)
+            idle.put(reader)
         # What is another person's, or was dropped, is not sent.
         hold_if_anothers(extraction, task.birth_date)
         if task.is_dropped:
@@ -118,13 +71,26 @@ def read_documents(
         )
 
     # A thread that waits for the model leaves its process to the next document.
-    threads = ThreadPoolExecutor(count + settings.model.concurrency * settings.model.enabled)
+    threads = ThreadPoolExecutor(len(readers) + settings.model.concurrency * settings.model.enabled)
     try:
         for future in as_completed([threads.submit(read, task) for task in tasks]):
             if done := future.result():
                 yield done
+        if faults:
+            raise faults[0]
     finally:
         is_stopped.set()
         threads.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.stop()
+        for reader in set(readers):
+            reader.close()
+
+
+def _readers(home: Home, limits: Pipeline, tasks: int) -> Sequence[_Reader]:
+    """One for each document that may be read at once."""
+    if limits.cluster:
+        from vita_pipeline.ingest.cluster import Cluster
+
+        cluster = Cluster(home, limits.cluster)
+        return [cluster] * (limits.workers or cluster.threads)
+    count = min(limits.workers or usable_cores(), 1 + tasks // _TASKS_PER_WORKER)
+    return [ReaderProcess(str(home.root)) for _ in range(count)]

@@ -210,7 +210,7 @@ def load_catalogue(extra: Path | None = None) -> Catalogue:
         raise CatalogueError(
             f"{extra}: cannot be read ({error.strerror}). Make it a readable file, or remove it."
         ) from None
-    return _with_personal(content, str(extra))
+    return with_personal(content, str(extra))
 
 
 @cache
@@ -225,7 +225,8 @@ def _built_in() -> Catalogue:
 
 
 @lru_cache(maxsize=8)
-def _with_personal(content: bytes, file: str) -> Catalogue:
+def with_personal(content: bytes, file: str) -> Catalogue:
+    """With the markers in this content of a `markers.toml`, which errors name as `file`."""
     markers = dict(_built_in().markers)
     changed = read_markers(content, file, markers)
     digest = hashlib.sha256(_built_in().fingerprint.encode() + content)

@@ -1,0 +1,11 @@
+"""How many cores this process may use."""
+
+import os
+import sys
+
+
+def usable_cores() -> int:
+    """`taskset`, systemd or a container may allow fewer than the machine has."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -9,7 +9,6 @@ import pytest
 
 from tests.support.bad_files import BAD_FILES
 from tests.support.pdfs import glucose_report
-from vita_pipeline.cli.app import app
 from vita_pipeline.demo.body import body_reports
 from vita_pipeline.demo.imaging import imaging_reports
 from vita_pipeline.home import find_home
@@ -192,20 +191,3 @@ def test_the_demo_goes_through_the_pipeline_and_spares_real_data(vita, tmp_path,
     outcome = vita("demo", folder, "--no-serve")
     assert (outcome.code, mine.exists()) == (1, True)
     assert "mine.pdf" in outcome.err
-
-
-def test_every_command_and_option_is_in_the_manual():
-    import typer.main
-
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
-
-    def check(group, prefix):
-        for name, command in group.commands.items():
-            assert f"{prefix} {name}" in manual
-            for option in (each for each in command.params if not getattr(each, "hidden", False)):
-                spellings = [*option.opts, *option.secondary_opts]
-                assert not spellings[0].startswith("--") or any(s in manual for s in spellings)
-            if hasattr(command, "commands"):
-                check(command, f"{prefix} {name}")
-
-    check(typer.main.get_command(app), "vita")

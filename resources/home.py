@@ -3,6 +3,7 @@
 import dagster as dg
 
 from vita_pipeline.home import Home, find_home
+from vita_pipeline.home.permissions import close_home
 
 
 class HomeResource(dg.ConfigurableResource[Home]):
@@ -11,4 +12,6 @@ class HomeResource(dg.ConfigurableResource[Home]):
     path: str
 
     def create_resource(self, context: dg.InitResourceContext) -> Home:
-        return find_home(self.path).required()
+        home = find_home(self.path).required()
+        close_home(home)
+        return home

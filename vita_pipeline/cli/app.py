@@ -49,6 +49,7 @@ from vita_pipeline.cli import (
 )
 from vita_pipeline.cli.output import Options, note, print_json
 from vita_pipeline.home.errors import explain
+from vita_pipeline.home.permissions import private_files
 
 app = typer.Typer(
     name="vita",
@@ -155,6 +156,7 @@ def _shared_options(
     context.obj = Options(home, as_json)
 
 
+@private_files()
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # PyMuPDF installs onnxruntime, which reports home
     # Reading makes many small objects and few cycles; the default would sweep them over and over.

@@ -9,6 +9,7 @@ import typer
 
 from vita_pipeline.cli.output import Options, note, print_json, progress, say
 from vita_pipeline.home import Home
+from vita_pipeline.home.permissions import close_home
 
 if TYPE_CHECKING:
     from vita_pipeline.runner import Report
@@ -37,6 +38,7 @@ def init(
     options: Options = context.obj
     home = options.home
     is_new = init_home(home, timezone=timezone)
+    close_home(home)
     if options.as_json:
         print_json({"home": home.root, "created": is_new})
         return
@@ -70,6 +72,7 @@ def add(
     home = options.home
     if not home.exists() and init_home(home):
         note(f"Made a home in {home.root}.")
+    close_home(home.required())
     exports = ExportAdder(home, Given(weight_unit, date_order))
     added = add_documents(
         home, paths, date_order=date_order, password=password, claim=exports.claim
@@ -135,6 +138,7 @@ def run_update(
 ) -> "Report":
     from vita_pipeline.runner import update
 
+    close_home(home.required())
     try:
         with progress() as show:
             return update(home, on_progress=show, unfiled=unfiled, forced=forced, only=only)

@@ -11,17 +11,13 @@ from typing import Literal
 from vita_pipeline.home import Home
 from vita_pipeline.home.files import printable
 from vita_pipeline.home.paths import CATEGORIES
+from vita_pipeline.home.permissions import OWN_NAMES
 from vita_pipeline.safekeeping.aside import PARTIAL
 
 LEDGER = "ledger.sqlite"
-# What lies beside these in a checkout is code.
-_OWN = {
-    *("vita.toml", "markers.toml", "exercises.toml", LEDGER, "memory", "trends", "data"),
-    *("profile", "goals", "checkins", "training", "secrets", "vault", "exports", "inbox"),
-}
 # VITA reads these folders even if they are links, say to another disk.
 _MAY_BE_LINKS = {
-    *_OWN,
+    *OWN_NAMES,
     *(f"memory/{name}" for name in ("sources", "extracted", "briefs", "entities", "episodes")),
     *(f"memory/sources/{name}" for name in CATEGORIES),
     *("memory/_meta", "memory/prompts", "memory/model-answers", "goals/active", "training/notes"),
@@ -81,7 +77,7 @@ def list_home(home: Home, *, with_secrets: bool) -> Listing:
             continue
         for entry in entries:
             name = folder + entry.name
-            is_code = is_checkout and not folder and name not in _OWN
+            is_code = is_checkout and not folder and name not in OWN_NAMES
             if is_code or (kind := kind_of(name)) == "never":
                 continue
             if kind == "kept" and entry.is_symlink() and _leads_to_a_secret(home, Path(entry)):

@@ -17,6 +17,9 @@ UNFINISHED = [
 ]
 
 
+# In the error's place, which can quote a file of the person's, for Dagster keeps each reason.
+HAS_A_MISTAKE = "A file has a mistake. `vita update-trends` names it."
+
 # A run that left the very same work undone is tried again after these pauses, the last repeated.
 _RETRY_SECONDS = (10, 60, 600, 3600)
 _LONGEST_DEBOUNCE_SECONDS = 120

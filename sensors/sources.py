@@ -3,7 +3,7 @@
 import dagster as dg
 
 from assets.jobs import update_trends
-from sensors.pacing import idle, is_running, request
+from sensors.pacing import HAS_A_MISTAKE, idle, is_running, request
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.imports.survey import survey_exports
 from vita_pipeline.lineage.pending import EXPORTS, IMPORTS, RECORD, pending_work
@@ -20,8 +20,8 @@ def new_sources(
         return dg.SensorResult(skip_reason="An update is running.")
     try:
         pending = pending_work(home, wait_for_copies=True)
-    except VitaError as error:
-        return dg.SensorResult(skip_reason=str(error))
+    except VitaError:
+        return dg.SensorResult(skip_reason=HAS_A_MISTAKE)
     is_exports_turn = pending.exports.has_work or is_running(context, new_exports.name)
     if not pending.data or (is_exports_turn and not (pending.files.has_work or pending.waiting)):
         return idle("A file is still being copied." if pending.files.copying else "Nothing is new.")
@@ -37,8 +37,8 @@ def new_exports(
         return dg.SensorResult(skip_reason="An update is running.")
     try:
         found = survey_exports(home, wait_for_copies=True)
-    except VitaError as error:
-        return dg.SensorResult(skip_reason=str(error))
+    except VitaError:
+        return dg.SensorResult(skip_reason=HAS_A_MISTAKE)
     if not found.has_work:
         return idle("A file is still being copied." if found.copying else "Nothing is new.")
     return request(context, [EXPORTS, IMPORTS, RECORD], found.fingerprint)

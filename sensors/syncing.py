@@ -5,7 +5,7 @@ from datetime import timedelta
 import dagster as dg
 
 from assets.jobs import sync_providers
-from sensors.pacing import is_job_running
+from sensors.pacing import HAS_A_MISTAKE, is_job_running
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.provider.status import has_provider_to_sync
@@ -27,8 +27,8 @@ def sync_schedule(
         if not has_provider_to_sync(home):
             return dg.SkipReason("No provider that syncs is connected.")
         every = timedelta(minutes=load_settings(home).sync.every_minutes)
-    except VitaError as error:
-        return dg.SkipReason(str(error))
+    except VitaError:
+        return dg.SkipReason(HAS_A_MISTAKE)
     if is_job_running(context.instance, sync_providers.name):
         return dg.SkipReason("A sync is running.")
     last = last_run(home, SYNC)

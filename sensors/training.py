@@ -3,7 +3,7 @@
 import dagster as dg
 
 from assets.jobs import update_trends
-from sensors.pacing import idle, is_running, request
+from sensors.pacing import HAS_A_MISTAKE, idle, is_running, request
 from sensors.sources import new_exports, new_sources
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.fingerprints import fingerprint
@@ -31,7 +31,7 @@ def training_due(
             return dg.SensorResult(skip_reason="An update is running.")
         pending = pending_work(home, wait_for_copies=True)
     except VitaError:
-        return dg.SensorResult(skip_reason="A file has a mistake. `vita update-trends` names it.")
+        return dg.SensorResult(skip_reason=HAS_A_MISTAKE)
     if pending.data or pending.files.copying or pending.exports.copying or not pending.training:
         return dg.SensorResult(skip_reason="The record comes first.")
     work = fingerprint(pending.training)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import dagster as dg
 
 from assets.jobs import update_trends
-from sensors.pacing import idle, is_running, request
+from sensors.pacing import HAS_A_MISTAKE, idle, is_running, request
 from sensors.sources import new_exports, new_sources
 from sensors.training import TRAINING_DUE
 from vita_pipeline.home import Home, VitaError, clock
@@ -40,8 +40,8 @@ def dirty_views(
         if is_running(context, dirty_views.name, new_sources.name, new_exports.name, TRAINING_DUE):
             return dg.SensorResult(skip_reason="An update is running.")
         pending = pending_work(home, wait_for_copies=True)
-    except VitaError as error:
-        return dg.SensorResult(skip_reason=str(error))
+    except VitaError:
+        return dg.SensorResult(skip_reason=HAS_A_MISTAKE)
     if pending.data or pending.files.copying or pending.exports.copying or not pending.views:
         return dg.SensorResult(skip_reason="The record comes first.")
     return request(context, pending.assets, pending.view_inputs, quiet_seconds=_QUIET_SECONDS)

@@ -4,6 +4,7 @@ import dagster as dg
 
 from assets.briefs import brief_assets, claims_hold
 from assets.jobs import DATA_ASSETS, sync_providers, update_trends
+from assets.masking import mask_errors
 from assets.memory import MEMORY_ASSETS
 from assets.morning import morning_job
 from assets.night import night_job
@@ -27,6 +28,7 @@ def build_definitions(home: Home, progress: Progress) -> dg.Definitions:
     def update_job() -> dg.JobDefinition:
         return definitions.resolve_job_def(update_trends.name)
 
+    mask_errors(home)
     registry, settings = _registry(home), _settings(home)
     definitions = dg.Definitions(
         assets=[

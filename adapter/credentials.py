@@ -11,11 +11,12 @@ from filelock import BaseFileLock, FileLock
 from adapter.protocol import ProviderError
 
 VERSION = 1
+_PARTIAL = ".vita-partial"  # which snapshots and backups leave out
 
 
 def write_private(path: Path, text: str) -> None:
     """Atomically, and with mode 0600 from the first byte."""
-    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
+    descriptor, partial = tempfile.mkstemp(_PARTIAL, f".{path.name}.", path.parent)
     try:
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
             file.write(text)
@@ -24,6 +25,8 @@ def write_private(path: Path, text: str) -> None:
         Path(partial).replace(path)
     finally:
         Path(partial).unlink(missing_ok=True)
+    for left in path.parent.glob(f".{path.name}.*{_PARTIAL}"):  # by a writer that was killed
+        left.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)

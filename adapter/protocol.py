@@ -120,6 +120,9 @@ class SimulatorRecord(BaseModel):
     calendar: list[dict[str, Any]] = []
 
 
+LARGEST = 2**32  # of any count or amount in a workout: more than a FIT file holds
+
+
 class _Content(BaseModel):
     """What a person accepts. It never changes, and nothing can ride along unseen."""
 
@@ -128,8 +131,8 @@ class _Content(BaseModel):
 
 class LiftSet(_Content):
     kind: Literal["work", "warmup"] = "work"
-    reps: int | None = Field(default=None, gt=0)  # or, for a hold, `seconds`
-    seconds: int | None = Field(default=None, gt=0)
+    reps: int | None = Field(default=None, gt=0, le=LARGEST)  # or, for a hold, `seconds`
+    seconds: int | None = Field(default=None, gt=0, le=LARGEST)
     weight_kg: float | None = Field(default=None, gt=0)  # None for bodyweight, or an open load
 
 
@@ -140,7 +143,7 @@ class Lift(_Content):
     garmin: str | None = None  # "CATEGORY/EXERCISE_NAME", where the watch knows this very lift
     also_named: tuple[str, ...] = ()  # as the person's apps print it
     sets: tuple[LiftSet, ...] = Field(min_length=1)
-    rest_s: int | None = Field(default=None, gt=0)
+    rest_s: int | None = Field(default=None, gt=0, le=LARGEST)
     is_load_open: bool = False  # it takes a load, which the person chooses
 
 
@@ -153,7 +156,7 @@ class Target(_Content):
 class Effort(_Content):
     type: Literal["effort"] = "effort"
     role: Literal["warmup", "work", "recovery", "cooldown"] = "work"
-    seconds: int | None = Field(default=None, gt=0)  # or `metres`
+    seconds: int | None = Field(default=None, gt=0, le=LARGEST)  # or `metres`
     metres: float | None = Field(default=None, gt=0)
     target: Target | None = None
 

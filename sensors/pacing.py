@@ -36,8 +36,14 @@ def is_job_running(instance: dg.DagsterInstance, name: str) -> bool:
     return bool(instance.get_runs_count(dg.RunsFilter(job_name=name, statuses=UNFINISHED)))
 
 
-def idle(reason: str) -> dg.SensorResult:
-    return dg.SensorResult(skip_reason=reason, cursor="{}")
+def idle(reason: str, state: str | None = None) -> dg.SensorResult:
+    """`state` is the home's, from before the look that found nothing to do or to wait for."""
+    return dg.SensorResult(skip_reason=reason, cursor=json.dumps({"idle": state}))
+
+
+def was_idle(context: dg.SensorEvaluationContext, state: str) -> bool:
+    """If so, another look would find the same."""
+    return bool(json.loads(context.cursor or "{}").get("idle") == state)
 
 
 def request(

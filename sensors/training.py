@@ -3,11 +3,12 @@
 import dagster as dg
 
 from assets.jobs import update_trends
-from sensors.pacing import HAS_A_MISTAKE, idle, is_running, request
+from sensors.pacing import HAS_A_MISTAKE, idle, is_running, request, was_idle
 from sensors.sources import new_exports, new_sources
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.lineage.pending import pending_work
+from vita_pipeline.lineage.stillness import home_state
 from vita_pipeline.lineage.training import pending_training
 
 TRAINING_DUE = "training_due"
@@ -25,8 +26,8 @@ def training_due(
 ) -> dg.SensorResult:
     """Compares what is with what was built, so that no tick can be missed."""
     try:
-        if not pending_training(home):
-            return idle("Nothing is due.")
+        if was_idle(context, state := home_state(home)) or not pending_training(home):
+            return idle("Nothing is due.", state)
         if is_running(context, TRAINING_DUE, "dirty_views", new_sources.name, new_exports.name):
             return dg.SensorResult(skip_reason="An update is running.")
         pending = pending_work(home, wait_for_copies=True)

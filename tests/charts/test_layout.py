@@ -87,7 +87,7 @@ def test_a_mark_has_less_room_on_a_narrow_screen():
 
 
 def test_a_sparkline_ends_in_one_mark_and_is_empty_without_values():
-    assert sparkline([], usual=(1, 2)).is_empty
+    assert sparkline([]).is_empty
     for data in (on(3), on(3, 4, 5)):
         drawing = sparkline([(each.when, each.value) for each in data])
         assert (len(drawing.marks), drawing.x_ticks, drawing.y_ticks) == (1, [], [])

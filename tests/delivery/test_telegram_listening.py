@@ -9,10 +9,10 @@ from vita_pipeline.coach.delivery.channels import remove_channel
 from vita_pipeline.coach.delivery.sending import problems
 from vita_pipeline.coach.delivery.telegram import conversing, listening, pairing
 from vita_pipeline.coach.delivery.telegram.listening import listen
-from vita_pipeline.coach.dialogue.replies import load_replies
 from vita_pipeline.coach.dialogue.replying import Replied
 from vita_pipeline.coach.dialogue.wording import CRISIS, KEPT
 from vita_pipeline.home import VitaError
+from vita_pipeline.journal.replies import load_replies
 
 
 def words(home):
@@ -194,7 +194,7 @@ def test_a_second_listener_is_refused(home, bot, telegram):
 
 
 def test_vita_up_listens_once_a_bot_is_set_up_and_again_after_a_crash(home, telegram):
-    from vita_pipeline.runner.instance import instance_folder
+    from vita_pipeline.runner.history import instance_folder
     from vita_pipeline.runner.supervisor import BotKeeper
 
     def answer_to_a_command():

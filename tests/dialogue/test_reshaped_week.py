@@ -9,10 +9,10 @@ from tests.dialogue.week import FRI, MON, SAT, SUN, THU, TUE, USUAL, WED
 from tests.planning.diary import SQUAT, lifts_of, work_of
 from tests.support.anthropic_server import by_role, delegate, error, publish, standing_in
 from tests.support.gate import stored
-from vita_pipeline.coach.dialogue.replies import load_replies, replies_file
 from vita_pipeline.home import VitaError
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.home.trips import load_trips, trips_file
+from vita_pipeline.journal.replies import load_replies, replies_file
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.training.gate.calendar import puts_of
 from vita_pipeline.training.gate.deciding import accept, reject

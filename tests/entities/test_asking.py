@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.anthropic_server import answer, error, logged_usage, standing_in
 from tests.support.remembering import files, note, remember
-from vita_pipeline.coach.dialogue.replies import store_reply
+from vita_pipeline.journal.replies import store_reply
 from vita_pipeline.recall.entities.consolidating import consolidate
 from vita_pipeline.recall.entities.finding import asking
 from vita_pipeline.recall.entities.seeding import seed

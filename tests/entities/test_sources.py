@@ -9,13 +9,13 @@ from tests.support.pdfs import draw, row
 from tests.support.remembering import FIRST, entity, episode, files, note, remember
 from tests.support.wearables import fill
 from vita_pipeline.claims.manifest import Manifest
-from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.journal.injuries import add_injury
+from vita_pipeline.journal.replies import store_reply
 from vita_pipeline.ledger.meals import Meal, add_meal, void_meal
-from vita_pipeline.mcp.checking_in import MARK
 from vita_pipeline.reads.reader import Reader
 from vita_pipeline.recall.entities.finding import people
 from vita_pipeline.recall.notes import read_passages
+from vita_pipeline.recall.notes.journal import PASSED_ON
 from vita_pipeline.training.sessions.capture import add_note
 from vita_pipeline.wearables.records import Activity, Records, Set
 
@@ -27,7 +27,7 @@ def report(*head):
 
 
 def test_passages_name_their_source_and_their_writer(home):
-    note(home, "Mine", f"{MARK} Passed")
+    note(home, "Mine", f"{PASSED_ON} Passed")
     store_reply(home, "Typed", "cli")
     store_reply(home, "Relayed", "mcp")
     add_note(home, FIRST, "Of a run", "running")
@@ -51,7 +51,7 @@ def test_passages_name_their_source_and_their_writer(home):
 
 
 def test_a_clients_words_make_no_file_and_say_whose_they_are(home):
-    note(home, f"{MARK} Dr. Roe says my knee hurts.", "My knee hurts.")
+    note(home, f"{PASSED_ON} Dr. Roe says my knee hurts.", "My knee hurts.")
     assert list(remember(home)) == ["Knee"]
     assert "Check-in passed on by an MCP client: Dr. Roe" in entity(home, "topics/knee").read_text()
     assert "In your words" not in episode(home).read_text()

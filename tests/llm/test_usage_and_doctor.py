@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.anthropic_server import KEY, answer, call, error
+from tests.support.checkup import free_ports
 
 
 def line(day, role="orchestrator", model="main", **more):
@@ -56,13 +57,13 @@ def test_usage_without_a_log_and_with_a_newer_one(log, vita):
 
 
 def test_plain_doctor_calls_nothing(server, home, vita, monkeypatch):
-    shown = vita("doctor")
+    shown = vita("doctor", *free_ports())
     assert (shown.code, "Nothing was sent" in shown.out, KEY in shown.out) == (0, True, False)
     monkeypatch.delenv("ANTHROPIC_API_KEY")
-    assert vita("doctor").code == 0
+    assert vita("doctor", *free_ports()).code == 0
     assert "Set ANTHROPIC_API_KEY" in vita("doctor", "--model").err
     monkeypatch.setenv("VITA_MODEL__ENABLED", "true")
-    shown = vita("doctor", "--json")
+    shown = vita("doctor", "--json", *free_ports())
     assert (shown.code, shown.json["model"]["key"], server.connections) == (1, "missing", 0)
 
 

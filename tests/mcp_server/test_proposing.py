@@ -7,11 +7,11 @@ import pytest
 from tests.dialogue.week import MON, PROGRAMME, SAT, SUN
 from tests.mcp_server.client import Client
 from tests.measures.athlete import TODAY, Athlete
-from vita_pipeline.coach.dialogue.replies import load_replies
 from vita_pipeline.coach.dialogue.replying import reply
 from vita_pipeline.home import Home
 from vita_pipeline.home.starter import init_home
 from vita_pipeline.home.trips import trips_file
+from vita_pipeline.journal.replies import load_replies
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.training.gate.calendar import puts_of
 from vita_pipeline.training.planning.week import plan_week

@@ -39,6 +39,15 @@ def test_new_edited_and_deleted_workouts_follow(home, hevy, fetched, at):
     assert sync(home).files == []
 
 
+def test_a_clock_that_was_ahead_hides_no_workout(home, hevy, fetched, at):
+    at("2027-05-18T12:00:00Z")
+    sync(home)
+    hevy.lift("missed", "2026-05-20", at="2026-05-20T10:00:00Z")
+    at("2026-06-15T12:00:00Z")
+    sync(home)
+    assert set(fetched().activities) == set(hevy.workouts)
+
+
 def test_a_backfill_resumes_and_misses_nothing_when_the_pages_shift(home, hevy, fetched, at):
     hevy.fail(429, after=3, body=b"<html>Slow down</html>")
     assert sync(home).providers[0].state == "rate_limited"

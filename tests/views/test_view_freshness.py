@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shutil
+from datetime import timedelta
 
 import pytest
 
@@ -8,6 +9,8 @@ from tests.support.exports import dexcom, garmin_day
 from tests.support.pdfs import glucose_report
 from tests.support.views import build_all, logged, record
 from vita_pipeline.home import Home
+from vita_pipeline.home.settings import load_settings
+from vita_pipeline.home.trips import trips_file
 from vita_pipeline.provider import standing
 from vita_pipeline.views.building import build_view
 from vita_pipeline.views.freshness import check_views, read_view
@@ -177,3 +180,16 @@ def test_dagster_builds_in_the_order_of_the_registry_and_a_failure_stops_no_othe
     assert [vita("view", name).code for name in ("training-status", "week-summary")] == [1, 0]
     vita("init")
     assert vita("view", "training-status").code == 0
+
+
+@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Kiritimati"])
+def test_a_view_s_day_ends_when_a_traveller_s_does(home, monkeypatch, zone):
+    monkeypatch.setenv("VITA_PERSON__TIMEZONE", "Pacific/Honolulu" if "Kiri" in zone else "UTC")
+    monkeypatch.setenv("VITA_NOW", "2026-03-10T10:30:00Z")
+    trips_file(home).parent.mkdir(exist_ok=True)
+    trips_file(home).write_text(
+        f'[[trip]]\nfirst = 2026-03-11\nlast = 2026-03-15\ntimezone = "{zone}"\n'
+    )
+    build_view(home, "identity-snapshot")
+    ends, settings = read_view(home, "identity-snapshot").stamp.day_ends, load_settings(home)
+    assert [settings.day_at(ends - timedelta(seconds=n)).day for n in (1, 0)] == [10, 11]

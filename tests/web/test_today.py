@@ -4,9 +4,9 @@ from html import unescape
 from tests.support.pdfs import lab_report, row
 from tests.support.web import HOSTILE, words_of
 from vita_pipeline.coach.briefs.archive import load_day
-from vita_pipeline.coach.dialogue.replies import load_replies
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.journal.checkins import load_checkins
+from vita_pipeline.journal.replies import load_replies
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.runner import update
 from vita_pipeline.runner.briefing import todays_brief

@@ -57,19 +57,16 @@ def lay_out(
 def sparkline(
     values: Sequence[tuple[When, float]],
     *,
-    usual: tuple[float | None, float | None] | None = None,
     gap: float | None = None,
     between: tuple[date, date] | None = None,
-    size: tuple[float, float] = SPARK_SIZE,
 ) -> Drawing:
-    """A line without axes that ends in a mark. `usual` is a band, and `gap` is in days."""
+    """A line without axes that ends in a mark. `gap` is in days."""
     data = [Datum(when, value) for when, value in values]
     if not data:
-        return Drawing(*size)
-    layers: list[Layer] = [Span(*usual)] if usual else []
-    layers += [Trace(data, has_marks=False, gap=gap), Trace(data[-1:])]
+        return Drawing(*SPARK_SIZE)
+    layers = [Trace(data, has_marks=False, gap=gap), Trace(data[-1:])]
     return without_axes(
-        lay_out(Days.between(*between) if between else Days.around(data), layers, size)
+        lay_out(Days.between(*between) if between else Days.around(data), layers, SPARK_SIZE)
     )
 
 

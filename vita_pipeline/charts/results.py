@@ -42,13 +42,13 @@ def lay_out_series(
     return lay_out(axis or Days.around(marks.data), [*layers, marks], size, holding=_least(shown))
 
 
-def spark_series(series: Series, size: tuple[float, float] = SPARK_SIZE) -> Drawing:
+def spark_series(series: Series) -> Drawing:
     data = [each._replace(text="") for each in _data(series).values()]
     if not data:
-        return Drawing(*size)
+        return Drawing(*SPARK_SIZE)
     marked = [each for each in data[:-1] if each.symbol in _LIMITS.values()] + data[-1:]
     layers = [*_ranges(series), Trace(data, has_marks=False), Trace(marked, has_line=False)]
-    return without_axes(lay_out(Days.around(data), layers, size, holding=_least(series)))
+    return without_axes(lay_out(Days.around(data), layers, SPARK_SIZE, holding=_least(series)))
 
 
 def axis_of(*all_series: Series) -> Days:

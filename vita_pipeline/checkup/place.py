@@ -9,7 +9,16 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from vita_pipeline.checkup.findings import Check, Found, Patient, ok, problem, size, warning
+from vita_pipeline.checkup.findings import (
+    Check,
+    Found,
+    HaltError,
+    Patient,
+    ok,
+    problem,
+    size,
+    warning,
+)
 from vita_pipeline.home import VitaError, snapshots
 from vita_pipeline.home.paths import CATEGORIES
 from vita_pipeline.store.generations import current_generation
@@ -40,6 +49,10 @@ def _home(patient: Patient) -> Iterator[Found]:
         raise VitaError(
             f"{home.meta} is missing." if has_files else f"There is no home in {home.root}."
         )
+    try:
+        home.required()
+    except VitaError as error:  # another format, whose files these checks would misjudge
+        raise HaltError(problem(str(error), "Do as it says.")) from None
     folders = (*(home.sources / category for category in CATEGORIES), home.data, home.trends)
     if missing := [f"{home.relative(each)}/" for each in folders if not each.is_dir()]:
         mend = "Put back what you moved, or make them empty with `vita init`."

@@ -20,7 +20,7 @@ def _settings(patient: Patient) -> Iterator[Found]:
         if name.startswith("VITA_") and key and section not in Settings.model_fields:
             found = f"{name} is set and does nothing: no section is called {section}."
             yield warning(found, f"Spell it as docs/home.md does, or run `unset {name}`.")
-    _ = patient.settings
+    patient.settings.today()  # which reads VITA_NOW too
 
 
 def _names(patient: Patient) -> Iterator[Found]:

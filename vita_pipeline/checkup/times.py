@@ -59,8 +59,7 @@ def _events(home: Home) -> Iterator[tuple[datetime, str]]:
         yield decision.history[-1].at, "a step of a decision"
 
 
-_SET = "Mend it, or run `unset VITA_NOW`."
 CHECKS = [
-    Check("time zone", _zone, mend=_SET),
-    Check("clock", _clock, mend=_SET, needs=("ledger",)),
+    Check("time zone", _zone),
+    Check("clock", _clock, needs=("ledger",)),
 ]

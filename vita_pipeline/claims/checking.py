@@ -22,12 +22,11 @@ from vita_pipeline.claims.language.tokens import plain
 from vita_pipeline.claims.manifest import Manifest, Read
 from vita_pipeline.claims.record.names import load_names, load_session_names
 from vita_pipeline.claims.record.opening import Record, open_record
-from vita_pipeline.claims.sentences import Sentence, read_sentences
+from vita_pipeline.claims.sentences import LONGEST, Sentence, read_sentences
 from vita_pipeline.claims.verdicts import Checked, Verdict
 from vita_pipeline.home import Home, VitaError
 
 UNREADABLE = "Its numbers or dates could not be worked with."
-_LONGEST = 1500  # characters of one sentence
 _VERDICTS: dict[object, Verdict] = {TRUE: "supported", OPEN: "unchecked", FALSE: "contradicted"}
 _QUESTION = re.compile(r"\?[\"”’')\]*_]*$")
 _TITLE = re.compile(r"[*_]*[A-Z][a-z]+(?: [a-z]+){0,2}:?[*_]*:?")
@@ -79,7 +78,7 @@ class _Checker:
         if is_label or sentence.is_code or _QUESTION.search(text):
             self._last = None if is_label else self._last
             return []
-        if len(text) > _LONGEST:
+        if len(text) > LONGEST:
             return [unsettled("It is too long to be read as one sentence.")]
         if _OF_UPKEEP.match(text):
             return [unsettled("It is about VITA's upkeep, which the record does not hold.")]

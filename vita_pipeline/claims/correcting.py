@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from vita_pipeline.claims.judging.truth import Finding
+from vita_pipeline.measures.wording import capital
 
 _OPENING = re.compile(r"(?P<name>.+?) (?:was|were|averaged|totalled) ")
 _MOST_FACTS = 2
@@ -42,4 +43,4 @@ def _facts(findings: Sequence[Finding]) -> list[str]:
 def _finished(text: str) -> str:
     """`hs-CRP` keeps its case."""
     first = text.partition(" ")[0]
-    return f"{text[:1].upper() if first.islower() else text[:1]}{text[1:]}." if text else ""
+    return f"{capital(text) if first.islower() else text}." if text else ""

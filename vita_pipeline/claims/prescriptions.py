@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from textwrap import wrap
 
 from vita_pipeline.claims.language.clauses import Clause
 from vita_pipeline.claims.language.reading import Reader
@@ -12,7 +13,7 @@ from vita_pipeline.claims.language.tokens import plain
 from vita_pipeline.claims.language.vocabulary import units
 from vita_pipeline.claims.record.names import load_names, load_session_names
 from vita_pipeline.claims.record.opening import Record, open_record
-from vita_pipeline.claims.sentences import read_sentences
+from vita_pipeline.claims.sentences import LONGEST, read_sentences
 from vita_pipeline.home import Home
 
 _REASON = re.compile(
@@ -42,7 +43,9 @@ def find_prescriptions(home: Home, text: str, today: date) -> list[Prescription]
         for sentence, after in zip(sentences, [*sentences[1:], None], strict=False):
             said = text[sentence.start : sentence.end]
             setting = reader.setting(*map(plain, (*sentence.headings[-1:], sentence.lead)))
-            clauses = reader.clauses(reader.plain(said.replace("|", " ")), setting)
+            words = said.replace("|", " ")
+            pieces = wrap(words, LONGEST) if len(words) > LONGEST else [words]
+            clauses = [e for piece in pieces for e in reader.clauses(reader.plain(piece), setting)]
             if sentence.is_code or setting.is_unsettled or any(e.has("if") for e in clauses):
                 continue
             near = (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+LONGEST = 1500  # characters that are read as one sentence, since the work grows with their square
 _MARKER = re.compile(r"\s*(?:>\s*)*(?:(#{1,6})\s+|([-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?)?")
 _RULE = re.compile(r"[\s|:*_=-]*")
 _END = re.compile(r"[.!?…]+[\"”’')\]*_]*(?=\s)")

@@ -5,25 +5,19 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september",
-    "october", "november", "december",
-)  # fmt: skip
-_SMALL = (
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
-)  # fmt: skip
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+from vita_pipeline.claims.language.numbers import SMALL, TENS
+from vita_pipeline.journal.days import MONTHS
+
 _WORDS = {
-    **{word: value for value, word in enumerate(_SMALL) if word != "one"},  # "one of", "the one"
-    **{word: 20 + 10 * n for n, word in enumerate(_TENS)},
-    **{f"{t}-{_SMALL[u]}": 20 + 10 * n + u for n, t in enumerate(_TENS) for u in range(1, 10)},
+    **{word: value for value, word in enumerate(SMALL) if word != "one"},  # "one of", "the one"
+    **{word: 20 + 10 * n for n, word in enumerate(TENS)},
+    **{f"{t}-{SMALL[u]}": 20 + 10 * n + u for n, t in enumerate(TENS) for u in range(1, 10)},
     "twice": 2,
     "dozen": 12,
     "hundred": 100,
     "thousand": 1000,
 }
-_MONTH = "|".join(f"{name[:3].title()}(?:{name[3:]})?" for name in _MONTHS)
+_MONTH = "|".join(f"{name[:3].title()}(?:{name[3:]})?" for name in MONTHS)
 _DAY, _YEAR = r"\d{1,2}(?!\d|[.,]\d)(?:st|nd|rd|th)?", r"(?:19|20)\d\d\b"
 _ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
 _WORDED_DATE = re.compile(
@@ -69,7 +63,7 @@ def _iso(found: re.Match[str]) -> date | None:
 
 
 def _is_among(worded: str, days: set[date]) -> bool:
-    month = next(n for n, name in enumerate(_MONTHS, start=1) if name[:3].title() in worded)
+    month = next(n for n, name in enumerate(MONTHS, start=1) if name[:3].title() in worded)
     day, *year = map(int, re.findall(r"\d+", worded))
     return any(
         (each.month, each.day) == (month, day) and year in ([], [each.year]) for each in days

@@ -115,6 +115,7 @@ for _command in (
     sleeping.sleep,
     safekeeping.backup,
     safekeeping.restore,
+    safekeeping.upgrade,
     mcp.mcp,
     serving.password,
     modelling.usage,
@@ -153,7 +154,9 @@ def _shared_options(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON alone.")] = False,
 ) -> None:
-    context.obj = Options(home, as_json)
+    words, context.obj = context.obj or (), Options(home, as_json)
+    if "--help" not in words:
+        safekeeping.open_home(context.obj, context.invoked_subcommand)
 
 
 @private_files()
@@ -164,7 +167,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     atexit.register(gc.freeze)
     shared, rest = _lift_shared_options(sys.argv[1:] if arguments is None else arguments)
     try:
-        app([*shared, *rest], prog_name="vita")
+        app([*shared, *rest], prog_name="vita", obj=rest)
     except Exception as error:
         if os.environ.get("VITA_DEBUG"):
             raise

@@ -18,7 +18,7 @@ from vita_pipeline.measures.baselines import load_hrv
 from vita_pipeline.measures.targets import load_target
 from vita_pipeline.store.generations import current_generation
 
-_AMOUNT = re.compile(r"\s*([<>≤≥]=?)?\s*(-?[\d.,]*\d)\s*(.*?)\s*")
+_AMOUNT = re.compile(r"\s*+([<>≤≥]=?)?\s*+(-?[\d.,]*\d)\s*+((?:.*\S)?)\s*+")
 _HOURS = re.compile(r"\s*(\d\d?)\s*(?::|h)\s*([0-5]\d)\s*(?:m|min|h)?\s*")
 
 

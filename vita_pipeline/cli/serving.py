@@ -12,6 +12,7 @@ import typer
 
 from vita_pipeline.cli.building import finish, run_update
 from vita_pipeline.cli.output import Options, note, print_json, say
+from vita_pipeline.cli.safekeeping.upgrading import keep_up
 from vita_pipeline.home import Home, find_home
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ def demo(
     options: Options = context.obj
     home = find_home(folder or options.given_home or Path.home() / "vita-demo")
     make_demo_home(home, years=years)
+    keep_up(home)
     finish(run_update(home), options)
     _remember(home)
     command = "vita" if shutil.which("vita") else shlex.quote(sys.argv[0])
@@ -229,6 +231,7 @@ def _up(home: Home, address: "Address", port: int, *, as_json: bool) -> None:
             note(f"Watching {home.sources} and {home.data}. Ctrl-C stops VITA.")
             while True:
                 time.sleep(1)
+                home.required()
                 stack.restart_the_dead()
                 stack.follow_the_registry()
                 if trouble := drainer.tend():

@@ -6,6 +6,7 @@ whatever reader made it.
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from vita_pipeline.corrections.amending import VOUCHED, parse_value
@@ -24,6 +25,7 @@ _OF_THE_DOCUMENT = (
     *("document_date", "document_type", "lab_name", "fasting", "facility", "patient"),
     *("zones", "fitness_class", "exercise_mode", "imaging"),
 )
+_WORDS = (str, bool, type(None))  # these recur, and equal ones have equal digests
 _WIDTH = 5  # hex digits for each field
 
 
@@ -112,8 +114,12 @@ def _digest(value: object) -> str:
     return f"{zlib.crc32(ascii(plain).encode()):08x}"[:_WIDTH]
 
 
+_of_word = lru_cache(maxsize=4096)(_digest)
+
+
 def _digests(fields: Mapping[str, Any], names: Sequence[str]) -> str:
-    return "".join(_digest(fields[name]) for name in names)
+    values = [fields[name] for name in names]
+    return "".join([_of_word(v) if isinstance(v, _WORDS) else _digest(v) for v in values])
 
 
 def _changed(fields: Mapping[str, Any], names: Sequence[str], digests: str) -> dict[str, Any]:

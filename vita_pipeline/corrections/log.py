@@ -1,7 +1,6 @@
 """`corrections.jsonl`. Lines are only ever added; an undo is a line too."""
 
 import datetime as dt
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -13,6 +12,7 @@ from vita_pipeline.documents.language.dates import DateOrder
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.files import decode_text, home_lock, refuse_newer, write_atomically
 from vita_pipeline.home.fingerprints import fingerprint
+from vita_pipeline.home.structured import load_json
 
 VERSION = 1
 TYPED_IN = "typed in"  # stands for both the hash and the name of a source
@@ -109,7 +109,7 @@ def load_corrections(home: Home) -> Corrections:
     for number, line in enumerate(_text(home).splitlines(), start=1):
         try:
             if line.strip():
-                content = json.loads(line)
+                content = load_json(line)
                 refuse_newer(path, content["version"], known=VERSION)
                 entries.append(Correction.model_validate(content))
         except (ValueError, ValidationError, KeyError, TypeError):

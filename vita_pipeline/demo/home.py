@@ -22,7 +22,7 @@ from vita_pipeline.demo.reports import lab_reports
 from vita_pipeline.demo.story import write_journal
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.editing import set_settings
-from vita_pipeline.home.files import read_cache, write_atomically
+from vita_pipeline.home.files import read_cache, refuse_newer, write_atomically
 from vita_pipeline.home.hashes import sha256_of, visible_files
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.home.starter import init_home
@@ -30,6 +30,7 @@ from vita_pipeline.journal.training_log.index import index_file
 from vita_pipeline.provider.connecting import connect_simulator
 from vita_pipeline.review.uploads import is_bookkeeping
 
+VERSION = 2
 _MARK = "demo.json"  # in `memory/_meta/`: the hashes of the files that the demo wrote
 _MADE_BY_VITA = (
     *("vita.toml", "memory/_meta/", "memory/extracted/", "memory/prompts/", "memory/views/"),
@@ -40,7 +41,7 @@ _FOLLOW_THE_NOTES = ("memory/entities/", "memory/episodes/")  # by themselves, a
 
 def make_demo_home(home: Home, *, years: int) -> None:
     """Write the invented person's files into the home, in place of those of an earlier demo."""
-    earlier = _earlier_files(home)
+    earlier = _earlier_files(home.required() if home.exists() else home)
     has_settings = home.settings_file.exists()
     init_home(home)
     if not has_settings:  # his plates and his scans are in pounds
@@ -50,7 +51,7 @@ def make_demo_home(home: Home, *, years: int) -> None:
     targets = _files(home, years, zone, now)
     hashes = {hashlib.sha256(content).hexdigest() for content in targets.values()}
     # Marked first, so that a demo that was cut short can be made again.
-    mark = {"version": 2, "files": sorted(hashes | {*filter(None, earlier.values())})}
+    mark = {"version": VERSION, "files": sorted(hashes | {*filter(None, earlier.values())})}
     write_atomically(home.meta / _MARK, json.dumps(mark, indent=2))
     for path in earlier.keys() - targets.keys():
         path.unlink(missing_ok=True)
@@ -100,6 +101,7 @@ def _earlier_files(home: Home) -> dict[Path, str]:
     if home.root.exists() and not home.root.is_dir():
         raise VitaError(f"{home.root} is a file. Name a new or empty folder for the demo.")
     mark = read_cache(home.meta / _MARK)
+    refuse_newer(home.meta / _MARK, mark.get("version"), known=VERSION)
     written = {*mark.get("files", []), *mark.get("reports", [])}
     harmless: tuple[str, ...] = _MADE_BY_VITA if home.exists() else ()
     if mark.get("version") == 1:  # it listed the reports alone

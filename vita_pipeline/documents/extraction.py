@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 SCHEMA_VERSION = 1
 UNMAPPED_TREND = "other-labs"
@@ -38,7 +38,7 @@ class Result(_Record):
     needs_review: bool = False
 
     id: str | None = None  # set in a home
-    review_reasons: list[str] = []
+    review_reasons: list[str] = Field(default_factory=list)  # `[]` would be deep-copied
     printed_value: str | None = None
     value_bbox: Box | None = None
     range_low: float | None = None
@@ -50,9 +50,10 @@ class Result(_Record):
     method: str | None = None
     also_printed_as: str | None = None
     line: str | None = None
-    confirmed_by: list[str] = []  # cross-checks that would have caught a misread digit
+    # Cross-checks that would have caught a misread digit.
+    confirmed_by: list[str] = Field(default_factory=list)
     read_by: Literal["text", "ocr", "model", "person"] = "text"
-    corrections: list[str] = []  # the ids of those that apply to it
+    corrections: list[str] = Field(default_factory=list)  # the ids of those that apply to it
 
     def confirm(self, check: str) -> None:
         if check not in self.confirmed_by:

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from vita_pipeline.documents.extraction import Result
 from vita_pipeline.markers import Catalogue, Marker
+from vita_pipeline.markers.conversions import Conversion
 
 # Our choice: labs convert with rounded factors (18 for 18.016), which moves a value this much.
 _FACTOR_SLACK = 0.01
@@ -67,23 +69,30 @@ def measure(result: Result, catalogue: Catalogue) -> Measurement | None:
     )
     if convert is None:
         return None
-    last_digit = 10.0 ** -_printed_decimals(result)
-    return Measurement(
-        marker=marker,
-        value=_tidy(convert(result.value)),
-        comparator=result.comparator,
-        low=None if result.range_low is None else _tidy(convert(result.range_low)),
-        high=None if result.range_high is None else _tidy(convert(result.range_high)),
-        rounding=(convert(last_digit) - convert(0)) / 2,
-        scale=convert(1) - convert(0),
+    ruler = _ruler(convert, result.range_low, result.range_high, _printed_decimals(result))
+    return Measurement(marker, _tidy(convert(result.value)), result.comparator, *ruler)
+
+
+@lru_cache(maxsize=4096)
+def _ruler(
+    convert: Conversion, low: float | None, high: float | None, decimals: int
+) -> tuple[float | None, float | None, float, float]:
+    """The limits, rounding and scale, which a test's results share from report to report."""
+    return (
+        None if low is None else _tidy(convert(low)),
+        None if high is None else _tidy(convert(high)),
+        (convert(10.0**-decimals) - convert(0)) / 2,
+        convert(1) - convert(0),
     )
 
 
 def _printed_decimals(result: Result) -> int:
     """As a number, 0.90 has lost a digit that the print still has."""
+    if isinstance(result.value, int):
+        return 0
     own = -int(Decimal(str(result.value)).as_tuple().exponent)
     printed = re.search(r"[.,](\d+)$", result.printed_value or "")
-    return max(own, len(printed[1])) if printed and isinstance(result.value, float) else own
+    return max(own, len(printed[1])) if printed else own
 
 
 def _tidy(number: float) -> float:

@@ -1,20 +1,22 @@
 """Writing so that a kill at any moment leaves the old file or the new one, never a part."""
 
 import codecs
-import errno
 import functools
 import json
 import os
+import re
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from vita_pipeline.home.errors import VitaError
+from vita_pipeline.home.errors import VitaError, unwritable
 from vita_pipeline.home.paths import Home
 
 _PARTIAL = ".vita-partial"
+_WRITER = re.compile(r"\.(\d{1,9})-")
 
 
 def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
@@ -22,6 +24,7 @@ def write_atomically(path: Path, content: str | bytes, *, private: bool = False)
     partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}{_PARTIAL}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _clear_once(path.parent)
         with partial.open("wb") as file:
             if private:
                 partial.chmod(0o600)
@@ -32,7 +35,7 @@ def write_atomically(path: Path, content: str | bytes, *, private: bool = False)
     except OSError as error:
         if partial.is_file():
             partial.unlink()
-        raise VitaError(f"{path} cannot be written: {error.strerror}.") from error
+        raise unwritable(path, error) from error
 
 
 def append_to_log(
@@ -45,17 +48,41 @@ def append_to_log(
     mode = 0o600 if private else 0o666
     with open(path, "ab+", buffering=0, opener=functools.partial(os.open, mode=mode)) as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-        data = b"\n" * (file.read(1) not in (b"", b"\n")) + line + b"\n"
-        if file.write(data) < len(data):
-            raise OSError(errno.ENOSPC, "the disk is full")
+        gap = b"\n" * (file.read(1) not in (b"", b"\n"))
+        append_whole(file, gap + line + b"\n", is_durable=is_durable)
+
+
+def append_whole(file: FileIO, data: bytes, *, is_durable: bool) -> None:
+    """To a file that is open for appending. On a full disk, what did fit is taken back."""
+    written = 0
+    try:
+        while written < len(data):
+            written += file.write(data[written:])
         if is_durable:
             os.fsync(file.fileno())
+    except OSError:
+        if written and file.tell() == os.fstat(file.fileno()).st_size:  # no one wrote after it
+            file.truncate(file.tell() - written)
+        raise
 
 
 def remove_partial_files(folder: Path) -> None:
-    """Clear what a killed writer left. Call it only under the home's lock."""
+    """Clear what killed writers left, and nothing of one that is at work."""
     for path in folder.glob(f".*{_PARTIAL}"):
-        path.unlink(missing_ok=True)
+        if (writer := _WRITER.match(path.name)) and not is_alive(int(writer[1])):
+            with suppress(OSError):
+                path.unlink()
+
+
+_clear_once = functools.cache(remove_partial_files)
+
+
+def is_alive(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
 
 
 def decode_text(content: bytes) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vita_pipeline.home.errors import VitaError
+from vita_pipeline.home.stamp import load_stamp, refuse_other_format
 
 CATEGORIES = ("medical", "imaging", "performance")
 
@@ -97,15 +98,20 @@ class Home:
     def exists(self) -> bool:
         return self.meta.is_dir()
 
+    def is_checkout(self) -> bool:
+        return (self.root / "vita_pipeline").is_dir()
+
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
-    def required(self) -> "Home":
+    def required(self, *, may_be_older: bool = False) -> "Home":
+        """It exists, and is in the format that this VITA reads."""
         if not self.exists():
             raise VitaError(
                 f"{self.root} is not a VITA home. Make one with `vita init`, or name yours "
                 "with --home or VITA_HOME."
             )
+        (load_stamp if may_be_older else refuse_other_format)(self.root)
         return self
 
 

@@ -6,7 +6,15 @@ from datetime import date, datetime, time
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    PrivateAttr,
+)
 
 from vita_pipeline.home import clock, zones
 from vita_pipeline.home.paths import Home
@@ -26,6 +34,10 @@ def _names(given: object) -> object:
     """The environment gives a list as `oura,garmin`."""
     names = given.split(",") if isinstance(given, str) else given
     return [str(name).strip().lower() for name in names] if isinstance(names, list) else names
+
+
+# In seconds or days. `inf` and its like mean the longest that timers and dates can hold.
+_Wait = Annotated[float, AfterValidator(lambda given: min(given, 1e6))]
 
 
 class _Section(BaseModel):
@@ -48,8 +60,8 @@ def _check_cluster(address: str) -> str:
 
 class Pipeline(_Section):
     workers: int = Field(default=0, ge=0)  # 0: one for each core
-    batch_seconds: float = Field(default=60, ge=0)
-    document_seconds: float = Field(default=600, gt=0)
+    batch_seconds: _Wait = Field(default=60, ge=0)
+    document_seconds: _Wait = Field(default=600, gt=0)
     cluster: Annotated[str, AfterValidator(_check_cluster)] = ""  # a Dask scheduler
 
 
@@ -60,19 +72,19 @@ class Model(_Section):
     send: Literal["auto", "pdf", "text"] = "auto"
     concurrency: int = Field(default=4, ge=1)
     max_tokens: int = Field(default=32_000, ge=1)
-    timeout_seconds: float = Field(default=300, gt=0)
-    input_usd_per_million: float = Field(default=2, ge=0)
-    output_usd_per_million: float = Field(default=10, ge=0)
+    timeout_seconds: _Wait = Field(default=300, gt=0)
+    input_usd_per_million: FiniteFloat = Field(default=2, ge=0)
+    output_usd_per_million: FiniteFloat = Field(default=10, ge=0)
     cheap_name: str = "claude-haiku-5-5"  # for the executors
-    cheap_input_usd_per_million: float = Field(default=0.1, ge=0)
-    cheap_output_usd_per_million: float = Field(default=0.5, ge=0)
+    cheap_input_usd_per_million: FiniteFloat = Field(default=0.1, ge=0)
+    cheap_output_usd_per_million: FiniteFloat = Field(default=0.5, ge=0)
 
 
 class Coach(_Section):
     mode: Mode = "agent"  # with the model off, it is `rules` whatever this says
     brief_at: time = time(7)
     wait_for_sleep_minutes: float = Field(default=45, ge=0, le=360)
-    deadline_seconds: float = Field(default=300, gt=0)  # for all of a brief's calls
+    deadline_seconds: _Wait = Field(default=300, gt=0)  # for all of a brief's calls
     token_budget: int = Field(default=400_000, ge=1)  # likewise
 
 
@@ -102,7 +114,7 @@ class Labs(_Section):
 
 class Sources(_Section):
     priority: Annotated[list[str], BeforeValidator(_names)] = []  # before the usual order
-    expected_days: dict[str, Annotated[float, Field(ge=0)]] = {}  # by kind; 0: never too old
+    expected_days: dict[str, Annotated[_Wait, Field(ge=0)]] = {}  # by kind; 0: never too old
 
 
 class Sync(_Section):

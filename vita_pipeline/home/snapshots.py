@@ -1,8 +1,8 @@
 """The home's own git repository: no remote, no hooks, no signing, and never anyone else's."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 VERSION = 1
 _MARK = "vita-snapshots"  # inside `.git`, where a clone does not carry it
+_COMMITTING = "vita-committing"
 _AUTHOR = b"VITA <vita@localhost>"
 _IGNORED = """\
 # VITA leaves these out of its snapshots.
@@ -78,7 +79,8 @@ def commit(home: Home, paths: Iterable[Path], message: str) -> str | None:
         with named_lock(home, "snapshots.lock"):
             is_new = _make(home, may_nest=False)
             if is_own(home):
-                _commit(home, [*paths, *[home.root / ".gitignore"] * is_new], message)
+                with _healing_locks(home.root / ".git"):
+                    _commit(home, [*paths, *[home.root / ".gitignore"] * is_new], message)
     except Exception as error:  # dulwich has no common base for a damaged repository
         cause = error.strerror if isinstance(error, OSError) else None
         cause = str(error) if isinstance(error, VitaError) else cause or type(error).__name__
@@ -119,6 +121,24 @@ def _make(home: Home, *, may_nest: bool) -> bool:
     if not (root / ".gitignore").exists():
         write_atomically(root / ".gitignore", _IGNORED)
     return True
+
+
+@contextmanager
+def _healing_locks(folder: Path) -> Iterator[None]:
+    """Git's locks are files, which outlive a kill. A mark tells VITA's from the person's own."""
+    mark = folder / _COMMITTING
+    if mark.exists():
+        for lock in folder.rglob("*.lock"):
+            lock.unlink()
+    mark.touch()
+    try:
+        yield
+    except OSError:
+        raise  # on a full disk, dulwich can leave its lock too
+    except Exception:
+        mark.unlink()
+        raise
+    mark.unlink()
 
 
 def _commit(home: Home, paths: list[Path], message: str) -> None:

@@ -2,10 +2,11 @@
 
 import json
 
-from vita_pipeline.home import settings, snapshots
+from vita_pipeline.home import settings, snapshots, stamp
 from vita_pipeline.home.errors import VitaError
 from vita_pipeline.home.files import write_atomically
 from vita_pipeline.home.paths import CATEGORIES, Home
+from vita_pipeline.home.shipped import shipped_digests
 from vita_pipeline.home.starter_file import REGISTRY, starter_file
 
 _SETTINGS = """\
@@ -19,6 +20,8 @@ timezone = {timezone}
 
 def init_home(home: Home, *, timezone: str | None = None) -> bool:
     """Make what is missing and change nothing that is there. True if the home is new."""
+    if home.exists():
+        home.required()
     try:
         zone = settings.check_timezone(timezone) if timezone else settings.machine_timezone()
     except ValueError as error:
@@ -32,6 +35,9 @@ def init_home(home: Home, *, timezone: str | None = None) -> bool:
         folder.mkdir(parents=True, exist_ok=True)
     if is_ours:
         home.root.chmod(0o700)
+    if is_new and not has_settings:
+        first = stamp.Stamp(stamp.VERSION, stamp.VERSION, starters=shipped_digests())
+        write_atomically(home.root / stamp.FILE, first.text())
     if not has_settings:
         text = _SETTINGS.format(version=settings.VERSION, timezone=json.dumps(zone))
         write_atomically(home.settings_file, text)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from vita_pipeline.home.errors import VitaError
 from vita_pipeline.home.files import decode_text
+from vita_pipeline.home.structured import BeyondLimitError, load_toml
 from vita_pipeline.home.toml_lines import line_of
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -51,7 +52,7 @@ class Parsed:
 
     def refuse_newer(self, *, known: int) -> None:
         version = str(self.values.get("version", known))
-        if not version.isdecimal():
+        if not re.fullmatch(r"\d{1,9}", version):
             raise VitaError(f"{self.place('version')}: write version = {known}.")
         if int(version) > known:
             raise VitaError(
@@ -80,9 +81,9 @@ def parse(text: str, name: str, *, first_line: int = 1) -> Parsed:
     """Forgives curly quotes, hard spaces and a pasted code fence, on lines that fail by them."""
     while True:
         try:
-            return Parsed(name, text, tomli.loads(text), first_line)
-        except RecursionError:
-            raise VitaError(f"{name}, line {first_line}: its brackets nest too deep.") from None
+            return Parsed(name, text, load_toml(text), first_line)
+        except BeyondLimitError as error:
+            raise VitaError(f"{name}, line {first_line + error.line - 1}: {error}.") from None
         except tomli.TOMLDecodeError as error:
             lines = text.split("\n")
             at = min(error.lineno, len(lines)) - 1

@@ -15,7 +15,7 @@ _REACH = 3  # days; no two zones are far enough apart to push a later day's star
 def check_timezone(name: str) -> str:
     try:
         ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except (KeyError, ValueError, OSError, RecursionError):
         raise ValueError(f"{name!r} is no time zone; write one like Europe/Berlin") from None
     return name
 

@@ -4,7 +4,6 @@ import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 
 from vita_pipeline.corrections.log import append, load_corrections
 from vita_pipeline.home import Home
@@ -36,10 +35,14 @@ class ExportAdder:
         if content.startswith(b"%PDF"):
             return False
         member = PurePosixPath(name.rpartition(": ")[2].replace("\\", "/"))
-        with TemporaryDirectory(dir=self.home.cache) as folder:
-            file = free_path(Path(folder), member.name, _suffix(member.name))
+        folder = self.home.cache / "unpacked"  # always the same, so that a kill's leavings go too
+        folder.mkdir(mode=0o700, exist_ok=True)
+        try:
+            file = free_path(folder, member.name, _suffix(member.name))
             file.write_bytes(content)
             return self._take(printable(name), file, member.name)
+        finally:
+            shutil.rmtree(folder)
 
     def _take(self, given: str, file: Path, name: str) -> bool:
         from vita_pipeline.wearables.reading import is_export_clutter, recognise_export

@@ -1,5 +1,6 @@
 """The rows of each export as Parquet files, so that no export is parsed twice."""
 
+import hashlib
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 _BATCH = 50_000  # rows; converting a million at once would take as much memory again
 _LONGEST_STEP = timedelta(minutes=20)  # between two readings of one unbroken glucose series
+# Parquet has no checksum, so a file holds a digest of all its other bytes.
+_SEAL, _BLANK = "vita-sha256:", "0" * 64
 
 COLUMNS = {
     "daily": {"source": "VARCHAR", "date": "DATE", "metric": "VARCHAR", "value": "DOUBLE"},
@@ -101,10 +104,26 @@ def write_rows(home: Home, reader: str, records: Records, zone: ZoneInfo) -> dic
 def read_sets(home: Home, listed: Import, *columns: str) -> list[tuple[Any, ...]]:
     import polars as pl
 
-    path = cache_folder(home) / cache_name(listed.reader, "sets")
-    return (
-        pl.read_parquet(path.read_bytes(), columns=list(columns)).rows() if path.is_file() else []
-    )
+    content = _cached(home, listed, "sets")
+    return pl.read_parquet(content, columns=list(columns)).rows() if content else []
+
+
+def is_intact(home: Home, listed: Import) -> bool:
+    return all(_cached(home, listed, table) for table in listed.rows)
+
+
+def _cached(home: Home, listed: Import, table: str) -> bytes | None:
+    try:
+        content = (cache_folder(home) / cache_name(listed.reader, table)).read_bytes()
+    except OSError:
+        return None
+    return content if _sealed(content) == content else None
+
+
+def _sealed(content: bytes) -> bytes:
+    head, seal, rest = content.rpartition(_SEAL.encode())
+    tail = rest[len(_BLANK) :]
+    return head + seal + hashlib.sha256(head + seal + tail).hexdigest().encode() + tail
 
 
 def differing_workouts(home: Home, one: Import, other: Import) -> int:
@@ -112,6 +131,11 @@ def differing_workouts(home: Home, one: Import, other: Import) -> int:
     columns = "key", "position", "exercise", "reps", "weight_kg"
     a, b = (set(read_sets(home, each, *columns)) for each in (one, other))
     return len({row[0] for row in a ^ b} & {row[0] for row in a} & {row[0] for row in b})
+
+
+def remove_cached(home: Home, listed: Import) -> None:
+    for table in listed.rows:
+        (cache_folder(home) / cache_name(listed.reader, table)).unlink(missing_ok=True)
 
 
 def remove_unused(home: Home, imports: Iterable[Import]) -> None:
@@ -147,8 +171,8 @@ def _as_parquet(rows: Sequence[Sequence[object]], kinds: Mapping[str, str]) -> b
         for batch in batches
     ]
     content = io.BytesIO()
-    pl.concat(frames).write_parquet(content, row_group_size=_BATCH)
-    return content.getvalue()
+    pl.concat(frames).write_parquet(content, row_group_size=_BATCH, metadata={"seal": _SEAL + _BLANK})
+    return _sealed(content.getvalue())
 
 
 def _assumed_utc(activity: Activity, zone: ZoneInfo) -> datetime:

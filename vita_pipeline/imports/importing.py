@@ -1,17 +1,18 @@
 """Read the exports that are new, each once, and list what they gave."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from vita_pipeline.corrections.log import append, load_corrections
-from vita_pipeline.home import Home
+from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import home_lock, printable
+from vita_pipeline.home.hashes import sha256_of
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.imports.answers import Given, as_correction, given_for, weights_agree
-from vita_pipeline.imports.cache import differing_workouts, remove_unused, write_rows
+from vita_pipeline.imports.cache import differing_workouts, is_intact, remove_cached, remove_unused, write_rows
 from vita_pipeline.imports.listing import FOLDERS, Import, Imports, save_imports
 from vita_pipeline.imports.survey import Task, survey_exports
 from vita_pipeline.wearables.records import Answers, ExportError, Records, UnsettledError
@@ -70,6 +71,19 @@ def import_exports(
             remove_unused(home, imports.values())
         found.hashes.save()
     return Imported(imports, read, len(found.tasks) - done)
+
+
+def mend_cache(home: Home, imports: Iterable[Import]) -> None:
+    """Read again those whose cached rows are not as they were written. Under the home's lock."""
+    damaged = [each for each in imports if not is_intact(home, each)]
+    corrections, today = load_corrections(home), load_settings(home).today()
+    for each in damaged:
+        given = given_for(corrections, each.sha256)
+        task = Task(home.root / each.path, each.path, each.sha256, each.zone, given)
+        remove_cached(home, each)
+        if task.reader != each.reader or sha256_of(task.file) != each.sha256:
+            raise VitaError(f"{task.file} has to be read again. Run `vita update-trends`.")
+        keep(home, task, _read(task, today))
 
 
 def keep(home: Home, task: Task, records: Records) -> Import:
@@ -141,6 +155,8 @@ def _import(home: Home, task: Task, today: date, imports: Imports) -> Import:
     except ExportError as error:
         return replace(bare, error=printable(str(error)))
     except Exception as error:  # one odd file must not keep the others out of the record
+        if isinstance(error.__cause__, OSError) and isinstance(error, VitaError):
+            raise  # its rows could not be stored, which is no fault of the file
         cause = f"VITA's reader failed on it ({type(error).__name__}). Export it again."
         return replace(bare, error=cause)
 

@@ -11,7 +11,8 @@ from vita_pipeline.insights.daily import Daily, History
 from vita_pipeline.insights.events import Dated
 from vita_pipeline.insights.model import Look, Picture, Spot
 from vita_pipeline.insights.steps import LEAST_WEEKS, WEEKS, Step, fit_step, weeks_of
-from vita_pipeline.insights.wording import capital, estimate, level, rounded
+from vita_pipeline.insights.wording import estimate, level, rounded
+from vita_pipeline.measures.wording import capital
 from vita_pipeline.trends.markdown import listed
 
 _COMPARED = ("hrv", "resting_hr", "sleep", "weight", "glucose")

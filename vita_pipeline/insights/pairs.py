@@ -19,8 +19,8 @@ from vita_pipeline.insights.questions import (
     Timing,
 )
 from vita_pipeline.insights.slopes import Slope, fit_slope
-from vita_pipeline.insights.wording import capital, estimate, level, rounded, signed
-from vita_pipeline.measures.wording import counted
+from vita_pipeline.insights.wording import estimate, level, rounded, signed
+from vita_pipeline.measures.wording import capital, counted
 
 # Our choices.
 LEAST_DAYS, MOST_DAYS = 40, 730

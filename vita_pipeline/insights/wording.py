@@ -36,10 +36,6 @@ def rounded(value: float) -> float:
     return float(f"{value:.4g}")
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def overview(report: Report) -> str:
     patterns = sum(each.statistical for each in report.findings)
     if not report.tested:

@@ -6,11 +6,22 @@ from typing import Literal
 Looking = Literal["back", "ahead", "any"]
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
+)  # fmt: skip
+MONTH_PATTERN = "|".join([*MONTHS, "sept", *(each[:3] for each in MONTHS)])
+SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # each one's first month
 _NEAR = {"yesterday": -1, "today": 0, "tomorrow": 1}
 
 
 def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
+
+
+def month_named(word: str) -> int:
+    """From 1, by its first three letters."""
+    return [each[:3] for each in MONTHS].index(word[:3]) + 1
 
 
 def written_day(written: object) -> date:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-import tomli
 from pydantic import ValidationError
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import printable
+from vita_pipeline.home.structured import load_toml
 from vita_pipeline.home.toml_files import Parsed, parse, read_text
 from vita_pipeline.journal.fields import VERSION, Entry
 
@@ -142,9 +142,9 @@ def _with_words(entries: Sequence[Item], key: str, wanted: str) -> list[Item]:
 def _parts(text: str, name: str, table: str) -> Iterator[Parsed | str]:
     """The whole file; or, if its syntax is wrong, each entry or that entry's mistake."""
     try:
-        yield Parsed(name, text, tomli.loads(text))
+        yield Parsed(name, text, load_toml(text))
         return
-    except (tomli.TOMLDecodeError, RecursionError):
+    except ValueError:
         line = 1
     for block in re.split(rf"(?m)^(?=[^\S\n]*\[\[? *{table} *(?:\]|$))", text):
         try:

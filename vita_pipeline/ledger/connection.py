@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.errors import DISK_FULL, is_disk_full
 from vita_pipeline.home.files import refuse_newer
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -103,12 +104,14 @@ def _code(error: sqlite3.Error) -> int:
 
 
 def _explain(error: sqlite3.DatabaseError) -> str:
+    if is_disk_full(error):
+        return f"cannot be written. {DISK_FULL}"
     match _code(error):
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return "is locked by another program. Close that, and run the command again."
         case sqlite3.SQLITE_CONSTRAINT:
             return f"refused an entry: {error}. Nothing of it was recorded."
-        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+        case sqlite3.SQLITE_IOERR:
             return f"cannot be written ({error}). Check the disk, and run the command again."
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
             return f"cannot be opened ({error}). You must be able to write to it and its folder."

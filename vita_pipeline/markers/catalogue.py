@@ -36,6 +36,7 @@ class Catalogue:
         self.markers: Mapping[str, Marker] = MappingProxyType(dict(markers))
         self.fingerprint = fingerprint
         self._lookup = lru_cache(maxsize=16384)(self._look_up)
+        self._conversions = lru_cache(maxsize=4096)(self._find_conversions)
 
     @cached_property
     def index(self) -> Index:
@@ -85,23 +86,31 @@ class Catalogue:
         marker = self.markers.get(marker_id)
         if marker is None:
             return None
-        read, entries = self._lookup(name)
-        printed = (unit or "").strip() or read.unit
+        printed = (unit or "").strip() or self._lookup(name)[0].unit
         if not printed and not marker.unit:
             return Conversion()
+        units = [printed] if printed else scales_for(marker, value)
+        options, forms = self._conversions(marker_id, name, *units)
+        if printed and len(options) == 1:
+            return options[0]
+        if printed and forms > 1:
+            return None  # Urea and its nitrogen are too close for plausible limits to choose.
+        return only_plausible(marker, options, value)
+
+    def _find_conversions(
+        self, marker_id: str, name: str, *units: str
+    ) -> tuple[list[Conversion], int]:
+        """With the number of forms that the name leaves open."""
+        marker, (_, entries) = self.markers[marker_id], self._lookup(name)
         forms = {entry.alias.form for entry in entries if entry.marker is marker} - {None}
         masses: list[float | None] = [m for form, m in marker.forms if form in forms or not forms]
         options = distinct(
             convert(marker, reading, mass)
-            for text in ([printed] if printed else scales_for(marker, value))
+            for text in units
             for reading in readings_for(marker, text)
             for mass in masses or [None]
         )
-        if printed and len(options) == 1:
-            return options[0]
-        if printed and len(masses) > 1:
-            return None  # Urea and its nitrogen are too close for plausible limits to choose.
-        return only_plausible(marker, options, value)
+        return options, len(masses)
 
     def knows(self, name: str) -> bool:
         """Whether the name is some marker's, whatever the unit or specimen."""

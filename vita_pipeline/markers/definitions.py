@@ -8,6 +8,7 @@ from typing import Any
 
 import tomli  # The compiled tomllib: every command reads these files, and it takes a third as long.
 
+from vita_pipeline.home.structured import BeyondLimitError, load_toml
 from vita_pipeline.markers.model import BODY, Alias, CatalogueError, Marker
 
 VERSION = 1
@@ -58,9 +59,11 @@ def read_markers(content: bytes, file: str, markers: dict[str, Marker]) -> list[
 def _parse(content: bytes, file: str) -> dict[str, Any]:
     try:
         # Pasted text brings no-break spaces, which look like spaces and which TOML refuses.
-        return tomli.loads("\n".join(_decode(content).replace("\xa0", " ").splitlines()))
+        return load_toml("\n".join(_decode(content).replace("\xa0", " ").splitlines()))
     except UnicodeDecodeError:
         raise CatalogueError(f"{file}: this is not readable text. Save it as UTF-8.") from None
+    except BeyondLimitError as error:
+        raise CatalogueError(f"{file}, line {error.line}: {error}. Correct that line.") from None
     except tomli.TOMLDecodeError as error:
         raise CatalogueError(
             f"{file}: {error}. Correct that line: text goes in straight quotes, "

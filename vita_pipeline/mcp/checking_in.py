@@ -12,8 +12,8 @@ from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.model import Result
 from vita_pipeline.reads.reader import Reader
 from vita_pipeline.reads.serving import refuse_linked_files, tell
+from vita_pipeline.recall.notes.journal import PASSED_ON
 
-MARK = "[Passed on by an MCP client]"
 _MOST_DAYS_BACK = 7
 
 
@@ -51,7 +51,7 @@ def _file(context: Context, given: Checkin) -> str:
             f"Nothing was filed. Give today, or one of the {_MOST_DAYS_BACK} before it."
         )
     refuse_linked_files(home)
-    text = f"{MARK} {given.text or ''}".strip()
+    text = f"{PASSED_ON} {given.text or ''}".strip()
     for each in load_checkins(home).entries:
         if (each.date, each.text, each.model_dump(include={*RATINGS})) == (day, text, ratings):
             return f"This check-in for {day} was filed before."

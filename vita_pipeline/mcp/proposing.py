@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from vita_pipeline.coach.dialogue.reading.message import read_reply
-from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.journal.replies import store_reply
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.mcp.checking_in import warning_for
 from vita_pipeline.mcp.reading import served

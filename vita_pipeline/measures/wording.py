@@ -37,6 +37,11 @@ def counted(number: float, noun: str) -> str:
     return f"{figure} {noun}{'s' * (number != 1)}"
 
 
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def duration(seconds: float) -> str:
     if 0 < seconds < 59.5:
         return f"{seconds:.0f} s"

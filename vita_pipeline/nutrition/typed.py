@@ -37,11 +37,11 @@ _QUALIFIER = re.compile(
 
 def read_energy(text: str, *, unit: str = "kcal") -> float:
     """In kcal. `unit` holds where the text names none."""
-    found = re.fullmatch(rf"~?\s*([\d\s.,'’]+?)\s*({_ENERGY})?", text.strip(), re.IGNORECASE)
+    found = re.fullmatch(rf"~?([\d\s.,'’]+)({_ENERGY})?", text.strip(), re.IGNORECASE)
     if not found:
         raise ValueError(f"{text!r} is no amount of energy; write one like 450 or 1900kJ")
     is_kj = re.fullmatch(_KJ, found[2] or unit, re.IGNORECASE)
-    return _plausible(_number(found[1]) / (KJ_PER_KCAL if is_kj else 1), "kcal", text)
+    return _plausible(_number(found[1].strip()) / (KJ_PER_KCAL if is_kj else 1), "kcal", text)
 
 
 def read_grams(text: str) -> float:
@@ -105,7 +105,7 @@ def _macros(pair: str, text: str) -> dict[str, float] | None:
         found = re.match(pair, text, re.IGNORECASE)
         if not found:
             return None
-        key = next(k for k, names in _NAMES.items() if re.fullmatch(names, found["name"].lower()))
+        key = next(k for k, names in _NAMES.items() if re.fullmatch(f"(?i){names}", found["name"]))
         if key in macros:
             return None
         macros[key], text = read_grams(found["number"]), text[found.end() :]

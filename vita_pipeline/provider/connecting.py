@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from adapter.protocol import ProviderError, SignIn, SimulatedPerson, SimulatorRecord
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.files import read_cache, write_atomically
+from vita_pipeline.home.files import read_cache, refuse_newer, write_atomically
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.provider import standing
 from vita_pipeline.provider.cursor import cursor_file
@@ -46,13 +46,19 @@ def connect_any_simulator(home: Home) -> bool:
 
 
 def has_invented_data(home: Home) -> bool:
-    return bool(read_cache(simulator_file(home)).get("person"))
+    return bool(_simulator_record(home).get("person"))
+
+
+def _simulator_record(home: Home) -> dict[str, object]:
+    stored = read_cache(simulator_file(home))
+    refuse_newer(simulator_file(home), stored.get("version"), known=SimulatorRecord().version)
+    return stored
 
 
 def _start_simulator(home: Home, person: SimulatedPerson | None) -> None:
     """The workouts that it holds stay."""
     try:
-        record = SimulatorRecord.model_validate(read_cache(simulator_file(home)))
+        record = SimulatorRecord.model_validate(_simulator_record(home))
     except ValueError:
         record = SimulatorRecord()
     record.person = person

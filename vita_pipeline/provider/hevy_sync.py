@@ -14,6 +14,8 @@ _OVERLAP = timedelta(days=3)
 
 def sync_hevy(fetch: Fetch) -> None:
     cursor, began = fetch.cursor, clock.now()
+    if cursor.events_since and cursor.events_since - _OVERLAP > began:
+        cursor.events_since, cursor.next_page = None, 1  # a clock that was ahead has hidden events
     if cursor.events_since is None:
         cursor.events_since = began
     else:

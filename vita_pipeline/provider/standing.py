@@ -73,7 +73,9 @@ def record_pause(home: Home, provider: str, error: ProviderError) -> None:
 
 
 def is_paused(status: ProviderStatus) -> bool:
-    return status.retry_at is not None and clock.now() < status.retry_at
+    """One that ends later than any can was set by a clock that was ahead."""
+    left = status.retry_at - clock.now() if status.retry_at else timedelta()
+    return timedelta() < left <= timedelta(seconds=_LONGEST_ASKED_S, days=1)
 
 
 def is_refused(status: ProviderStatus) -> bool:

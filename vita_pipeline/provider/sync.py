@@ -124,7 +124,7 @@ def _sync_one(
     home: Home, adapter: Adapter, name: str, progress: Progress, since: date | None, by_hand: bool
 ) -> ProviderReport:
     status, today = standing.status_of(home, name), load_settings(home).today()
-    is_resting = status.tried_at and clock.now() - status.tried_at < _REFUSED_KEY_RESTS
+    is_resting = status.tried_at and abs(clock.now() - status.tried_at) < _REFUSED_KEY_RESTS
     if standing.is_refused(status) and is_resting and not by_hand:
         return ProviderReport(name, status.state, error=status.warning(today))
 

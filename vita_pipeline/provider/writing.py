@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from vita_pipeline.provider.client import Adapter
 
 _TURNED_AWAY = ("forbidden", "invalid")  # by the adapter, before it sent anything
+_PROMPT_SECONDS = 5  # Our choice: a refusal that takes longer may be of the token's age.
 
 
 def write_provider(home: Home, sport: str) -> str | None:
@@ -65,22 +66,15 @@ def carry_out(
     `again` is for a decision that an earlier drain left `sent`. It sends only what is missing,
     and never ends `failed`.
     """
-    from adapter.protocol import Outcome, ProviderError, WriteRequest
-    from vita_pipeline.home.settings import load_settings
+    from adapter.protocol import Outcome, ProviderError
 
     provider = content["provider"]
     reason, key = obstacle(home, provider), drain_key(home, provider)
     if reason or not key:
         outcome = Outcome(state="failed", summary=f"Nothing was sent. {reason or ''}".strip())
     else:
-        request = WriteRequest(
-            permit=make_permit(key, decision, content),
-            content=content,
-            today=load_settings(home).today(),
-            simulator_fault=os.environ.get("VITA_SIMULATOR_FAULT", "").strip().lower(),
-        )
         try:
-            outcome = _explained(home, provider, adapter.write(provider, request))
+            outcome = _explained(home, provider, _write(home, adapter, key, decision, content))
         except ProviderError as error:
             if error.kind not in _TURNED_AWAY:
                 return Outcome(state="unverified", summary=f"{error} It may have been written.")
@@ -89,6 +83,33 @@ def carry_out(
         cause, outcome = outcome.summary, read_back(home, adapter, decision, content)
         outcome.notes += [f"It was tried again. {cause}"] * (outcome.state != "verified")
     return outcome
+
+
+def _write(
+    home: Home, adapter: "Adapter", key: bytes, decision: str, content: dict[str, Any]
+) -> "Outcome":
+    """A token that ran out on its way, as the machine slept, is made again unless the day has."""
+    from adapter.protocol import ProviderError, WriteRequest
+    from vita_pipeline.home.settings import load_settings
+
+    def request() -> WriteRequest:
+        return WriteRequest(
+            permit=make_permit(key, decision, content),
+            content=content,
+            today=load_settings(home).today(),
+            simulator_fault=os.environ.get("VITA_SIMULATOR_FAULT", "").strip().lower(),
+        )
+
+    first = request()
+    try:
+        return adapter.write(content["provider"], first)
+    except ProviderError as error:
+        was_held_up = abs(time.time() - first.permit.issued_at) > _PROMPT_SECONDS
+        second = request()
+        days = (each["date"] for each in content["changes"] if each["action"] == "put")
+        if error.kind != "forbidden" or not was_held_up or any(d < str(second.today) for d in days):
+            raise
+    return adapter.write(content["provider"], second)
 
 
 def read_back(home: Home, adapter: "Adapter", decision: str, content: dict[str, Any]) -> "Outcome":

@@ -10,16 +10,17 @@ from vita_pipeline.journal.checkins import load_checkins
 from vita_pipeline.measures import daily
 from vita_pipeline.measures.recovery import load_recovery
 from vita_pipeline.reads.context import Context
+from vita_pipeline.reads.entries.labs import is_of_bone, is_of_fitness, is_of_panel
+from vita_pipeline.reads.entries.pages import trend_named
 from vita_pipeline.store import query
 from vita_pipeline.trends.indices.computing import derive
 from vita_pipeline.trends.indices.definitions import INDICES
 from vita_pipeline.trends.series import BODY, Series
 from vita_pipeline.views.builders import resting_on
-from vita_pipeline.views.facts import Kind, Newest
+from vita_pipeline.views.facts import Kind, Newest, kind_of
 
 Rest = Callable[[Context, Read], list[Newest]]
 _DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")
-_ON_THE_SCALE = ("weight_kg", "body_fat_pct")
 
 
 def of_the_day(context: Context, day: date) -> list[Newest]:
@@ -66,8 +67,7 @@ def _daily(metric: str, context: Context, read: Read) -> list[Newest]:
     found = daily.latest(home, metric, day)
     if found is None and metric == "hrv_rmssd_ms":
         found = daily.latest(home, "hrv_sdnn_ms", day)
-    kind: Kind = "weight" if metric in _ON_THE_SCALE else "wearable"
-    return [Newest(kind, found.source, found.date)] if found else []
+    return [Newest(kind_of(metric), found.source, found.date)] if found else []
 
 
 def _metric(context: Context, read: Read) -> list[Newest]:
@@ -97,12 +97,7 @@ def _latest_of(found: list[Series], last: date) -> list[Newest]:
 
 
 def _is_of_the_panel(series: Series, read: Read) -> bool:
-    word = read.arguments.get("group", "").casefold()
-    return series.is_lab and (word in series.group.casefold() or word == series.trend)
-
-
-def _is_bone(series: Series, _: Read) -> bool:
-    return (series.marker_id or "").endswith(("_bmd", "_t_score"))
+    return is_of_panel(series, read.arguments.get("group", ""))
 
 
 def _body(context: Context, read: Read) -> list[Newest]:
@@ -117,7 +112,7 @@ def _indices(context: Context, read: Read) -> list[Newest]:
 
 
 def _trend_file(context: Context, read: Read) -> list[Newest]:
-    name = re.sub(r"[\s_]+", "-", read.arguments["name"].casefold()).removesuffix(".md")
+    name = trend_named(read.arguments["name"])
     if name == "imaging":
         return _queried(context, "scans", "SELECT max(date) AS day, 'scans' AS source FROM imaging")
     return _latest_of([each for each in context.series if each.trend == name], context.today)
@@ -132,7 +127,7 @@ def _of_rows(kind: Kind, _: Context, read: Read) -> list[Newest]:
     """The rows are newest first."""
     for row in read.rows:
         if day := row.get("date") or row.get("time") or row.get("document_date"):
-            kind = "weight" if row.get("metric") in _ON_THE_SCALE else kind
+            kind = kind_of(row["metric"]) if "metric" in row else kind
             source = row.get("marker") or row.get("source") or read.arguments.get("name", kind)
             return [Newest(kind, source, date.fromisoformat(day[:10]))]
     return []
@@ -160,8 +155,8 @@ _OF_THE_RECORD: dict[str, Rest] = {
     "session_card": partial(_of_one, "workouts"),
     "labs, lab_flags": partial(_series, _is_of_the_panel),
     "body_composition": _body,
-    "bone_density": partial(_series, _is_bone),
-    "fitness_tests": partial(_series, lambda series, _: series.marker_id in ("vo2_max", "rmr")),
+    "bone_density": partial(_series, lambda series, _: is_of_bone(series)),
+    "fitness_tests": partial(_series, lambda series, _: is_of_fitness(series)),
     "indices": _indices,
     "trend_file": _trend_file,
     "document": partial(_of_one, "labs"),

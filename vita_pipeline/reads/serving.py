@@ -60,6 +60,7 @@ def open_reader(home: Home, provider_calls: ProviderCalls | None = None) -> Read
     """For one request. It withholds what a model is refused, since any tool may feed one."""
     if not home.exists():
         raise VitaError(NO_HOME)
+    home.required()  # a newer VITA may have upgraded it since the server started
     try:
         today = load_settings(home).today()
     except VitaError:  # its message may quote the file

@@ -14,10 +14,11 @@ from typing import BinaryIO, Literal
 from pydantic import BaseModel
 
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.files import printable, read_cache, write_atomically
+from vita_pipeline.home.files import printable, read_cache, refuse_newer, write_atomically
 
 Outcome = Literal["copied", "known", "refused", "locked", "passed_over"]
 
+VERSION = 1
 FILES, LOCKED = "files", "locked"
 _RECEIPT, _UNFILED, _ASIDE = "receipt.json", "unfiled", "set-aside"
 _UPLOAD, _PARTIAL = "[0-9]" * 20, ".vita-partial"  # which a backup leaves out
@@ -34,7 +35,7 @@ class Taken(BaseModel):
 
 
 class Receipt(BaseModel):
-    version: Literal[1] = 1
+    version: int = VERSION
     files: list[Taken]
 
 
@@ -172,8 +173,10 @@ def _locked(home: Home) -> list[Path]:
 
 
 def _receipt(upload: Path) -> list[Taken]:
+    stored = read_cache(upload / _RECEIPT)
+    refuse_newer(upload / _RECEIPT, stored.get("version"), known=VERSION)
     try:
-        return Receipt(**read_cache(upload / _RECEIPT)).files
+        return Receipt(**stored).files
     except ValueError:
         return []
 

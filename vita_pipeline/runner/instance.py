@@ -1,21 +1,19 @@
 """A home's Dagster instance."""
 
-import os
 import shutil
+import sys
 from pathlib import Path
 
 import dagster as dg
 
 from sensors.pacing import UNFINISHED
 from vita_pipeline.home import Home
-from vita_pipeline.home.files import named_lock, write_atomically
+from vita_pipeline.home.errors import explain
+from vita_pipeline.home.files import is_alive, named_lock, write_atomically
 from vita_pipeline.home.starter_file import starter_file
-
-PROCESS_TAG = "vita/pid"
-
-
-def instance_folder(home: Home) -> Path:
-    return home.cache / "dagster"
+from vita_pipeline.runner.history import PROCESS_TAG as PROCESS_TAG
+from vita_pipeline.runner.history import instance_folder
+from vita_pipeline.runner.upkeep import tidy_if_due
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
@@ -31,6 +29,7 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         if not is_ready:
             instance.all_instigator_state()  # makes the last of its databases
             write_atomically(ready, wanted)
+    tidy_if_due(home)
     return instance
 
 
@@ -38,18 +37,19 @@ def fail_abandoned_runs(instance: dg.DagsterInstance, *, include_launched: bool)
     """A killed run stays STARTED for ever. Those that Dagster launched die with `vita up`."""
     for run in instance.get_runs(dg.RunsFilter(statuses=UNFINISHED)):
         owner = run.tags.get(PROCESS_TAG)
-        if not _is_alive(int(owner)) if owner else include_launched:
+        if not is_alive(int(owner)) if owner else include_launched:
             instance.report_run_failed(run, "Its process ended before it did.")
 
 
-def has_launched_runs(instance: dg.DagsterInstance) -> bool:
-    runs = instance.get_runs(dg.RunsFilter(statuses=UNFINISHED))
-    return any(PROCESS_TAG not in run.tags for run in runs)
-
-
-def _is_alive(pid: int) -> bool:
+def main(root: str) -> None:
+    """For `vita up`, which would hold 80 MB for as long as it runs if it loaded Dagster itself."""
     try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True
+        with open_instance(Home(Path(root))) as instance:
+            fail_abandoned_runs(instance, include_launched=True)
+    except Exception as error:
+        print(explain(error))  # noqa: T201
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -22,13 +23,9 @@ from vita_pipeline.home.files import write_atomically
 from vita_pipeline.home.hashes import sha256_of
 from vita_pipeline.home.starter_file import REGISTRY
 from vita_pipeline.provider.process import adapter_command
-from vita_pipeline.runner.instance import (
-    fail_abandoned_runs,
-    has_launched_runs,
-    instance_folder,
-    open_instance,
-)
+from vita_pipeline.runner.history import has_launched_runs, instance_folder
 from vita_pipeline.runner.service import STOP_SECONDS
+from vita_pipeline.runner.upkeep import tidy_if_due, turn_over
 
 HOST = "127.0.0.1"
 Listener = tuple[str, int]  # a host and a port
@@ -50,7 +47,7 @@ class _Service:
     def start(self) -> None:
         folder = instance_folder(self.home)
         environment = {**os.environ, "DAGSTER_HOME": str(folder), "VITA_HOME": str(self.home.root)}
-        with (folder / f"{self.name}.log").open("ab" if self.deaths else "wb") as log:
+        with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self.command,
                 cwd=folder,
@@ -60,6 +57,10 @@ class _Service:
                 stderr=log,
                 start_new_session=True,
             )
+
+    @property
+    def log(self) -> Path:
+        return instance_folder(self.home) / f"{self.name}.log"
 
     @property
     def is_running(self) -> bool:
@@ -87,8 +88,7 @@ class _Service:
             self.process = None
 
     def failure(self, what: str) -> VitaError:
-        log = instance_folder(self.home) / f"{self.name}.log"
-        return VitaError(f"The {self.name} {what}. Its log is {log}.")
+        return VitaError(f"The {self.name} {what}. Its log is {self.log}.")
 
 
 class BotKeeper:
@@ -123,14 +123,16 @@ class Stack:
     registry: str | None  # its hash when the code server made the assets from it
     bot: BotKeeper
 
+    def _tidy(self) -> None:
+        for service in (*self.services, self.bot.service):
+            turn_over(service.log)
+        tidy_if_due(self.home)
+
     def follow_the_registry(self) -> None:
         """Start the code server afresh, once no run would die with it."""
         registry = sha256_of(self.home.root / REGISTRY)
-        if registry == self.registry:
+        if registry == self.registry or has_launched_runs(self.home):
             return
-        with open_instance(self.home) as instance:
-            if has_launched_runs(instance):
-                return
         self.registry, server = registry, self.services[0]
         server.send(signal.SIGTERM)
         server.reap(time.monotonic() + STOP_SECONDS)
@@ -139,6 +141,7 @@ class Stack:
         server.wait_until_listening()
 
     def restart_the_dead(self) -> None:
+        self._tidy()
         self.bot.tend()
         for service in (service for service in self.services if not service.is_running):
             now = time.monotonic()
@@ -168,7 +171,7 @@ def running(home: Home, *, port: int, web: Sequence[str], web_at: Listener) -> I
     """`web` are the options of `vita serve`. Call it while `alone`."""
     with ExitStack() as cleanup:
         _bind(port)
-        _clear_runs(home)
+        _prepare_instance(home)
         services, registry = _services(home, port), sha256_of(home.root / REGISTRY)
         serve = [*_TIED, "vita", "--home", str(home.root), "serve", "--tended", *web]
         services.insert(1, _Service("web-app", serve, home, web_at))
@@ -216,8 +219,16 @@ def _stop(services: list[_Service]) -> None:
 
 
 def _clear_runs(home: Home) -> None:
-    with open_instance(home) as instance:
-        fail_abandoned_runs(instance, include_launched=True)
+    if has_launched_runs(home):
+        _prepare_instance(home)
+
+
+def _prepare_instance(home: Home) -> None:
+    """Make it if need be, and mark the runs that a kill left unfinished as failed."""
+    command = [sys.executable, "-P", "-m", "vita_pipeline.runner.instance", str(home.root)]
+    done = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+    if done.returncode:
+        raise VitaError(done.stdout.strip() or "Dagster did not start. Install VITA anew.")
 
 
 def _bind(port: int) -> int:

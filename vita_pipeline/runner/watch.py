@@ -6,6 +6,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.imports.listing import load_imports
 from vita_pipeline.ingest.manifest import Manifest, load_manifest
 from vita_pipeline.lineage.pending import pending_work
+from vita_pipeline.lineage.stillness import home_state
 from vita_pipeline.runner.exports import report_exports
 from vita_pipeline.runner.report import Report, report_changes
 from vita_pipeline.store.build import is_record_current
@@ -19,16 +20,19 @@ class Watcher:
         self._home = home
         self._manifest, self._imports = pending_work(home).files.manifest, load_imports(home)
         self._error: str | None = None
-        self._looked_at = time.monotonic()
+        self._looked_at, self._state = time.monotonic(), ""
 
     def news(self) -> Report | str | None:
         """What has reached the record since the last call, or a new reason why nothing can."""
         if time.monotonic() - self._looked_at < _SECONDS_BETWEEN_LOOKS:
             return None
         self._looked_at = time.monotonic()
+        if (state := home_state(self._home)) == self._state:
+            return None
         try:
             if report := self._report():
                 return report
+            self._state = state
             load_registry(self._home)
         except VitaError as error:
             is_new, self._error = str(error) != self._error, str(error)

@@ -26,6 +26,7 @@ _BLOCK = 2**20
 
 class Header(BaseModel):
     version: int = VERSION
+    home_version: int = 1  # from the home's stamp
     made_at: AwareDatetime
     files: int = Field(ge=0)
     folders: int = Field(ge=0)

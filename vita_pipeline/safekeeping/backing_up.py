@@ -10,6 +10,7 @@ from pathlib import Path
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.files import printable
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.home.stamp import load_stamp
 from vita_pipeline.safekeeping.archive import Header, pack, seal
 from vita_pipeline.safekeeping.aside import written_aside
 from vita_pipeline.safekeeping.board import planned_for
@@ -39,7 +40,7 @@ def back_up(
     """`given` is a file or folder. With `ask`, for a passphrase, the archive is encrypted."""
     if with_secrets and not ask:
         raise VitaError("No backup was made: secrets go only in an encrypted one. Add --encrypt.")
-    path = _place(home.required(), given, is_encrypted=bool(ask))
+    path = _place(home.required(may_be_older=True), given, is_encrypted=bool(ask))
     with written_aside(path, may_replace=may_replace) as file:
         key = Key() if ask else None
         sealed = key.sealed(ask(True)) if key and ask else b""
@@ -106,6 +107,7 @@ def _place(home: Home, given: str | None, *, is_encrypted: bool) -> Path:
 
 def _header(home: Home, captured: Capture, *, has_secrets: bool) -> Header:
     return Header(
+        home_version=load_stamp(home.root).version,
         made_at=clock.now().replace(microsecond=0),
         files=len(captured.files),
         folders=len(captured.listing.folders),

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import printable
@@ -80,6 +80,20 @@ def capture(home: Home, *, with_secrets: bool) -> Iterator[Capture]:
         yield _Copier(home, stack, with_secrets=with_secrets).capture()
 
 
+@contextmanager
+def all_locks(home: Home) -> Iterator[None]:
+    """No writer works meanwhile, and a capture need wait for none. Raises Timeout."""
+    with ExitStack() as locks:
+        for name in _LOCKS:
+            locks.enter_context(_lock(home, name).acquire(timeout=_SECONDS_FOR_ALL_LOCKS))
+        yield
+
+
+def _lock(home: Home, name: str) -> BaseFileLock:
+    """The same object as `named_lock` has, so that its holder may take it again."""
+    return FileLock(home.cache / name, is_singleton=True)
+
+
 class _Copier:
     def __init__(self, home: Home, stack: ExitStack, *, with_secrets: bool) -> None:
         self._home, self._stack, self._with_secrets = home, stack, with_secrets
@@ -110,7 +124,7 @@ class _Copier:
     def _lock(self, locks: ExitStack, *, may_do_without: bool) -> bool:
         for name in _LOCKS:
             try:
-                locks.enter_context(FileLock(self._home.cache / name, timeout=_SECONDS_FOR_A_LOCK))
+                locks.enter_context(_lock(self._home, name).acquire(timeout=_SECONDS_FOR_A_LOCK))
             except Timeout:
                 if not may_do_without:
                     return False

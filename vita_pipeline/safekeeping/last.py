@@ -24,9 +24,10 @@ class Backup(BaseModel):
 
 def last_backup(home: Home) -> Backup | None:
     try:
-        return Backup.model_validate(read_cache(_file(home)))
+        backup = Backup.model_validate(read_cache(_file(home)))
     except ValidationError:
         return None
+    return backup if backup.version <= VERSION else None
 
 
 def note_backup(home: Home, backup: Backup) -> None:

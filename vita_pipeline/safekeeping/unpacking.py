@@ -14,7 +14,7 @@ from typing import IO, cast
 
 from pydantic import ValidationError
 
-from vita_pipeline.home import VitaError
+from vita_pipeline.home import VitaError, stamp
 from vita_pipeline.home.files import printable, refuse_newer
 from vita_pipeline.safekeeping import archive
 from vita_pipeline.safekeeping.archive import Entry, Header, Manifest
@@ -175,6 +175,7 @@ class _Reader:
         fields = json.loads((tally := Tally()).add(self._small(info, content, 2**16)))
         if isinstance(fields, dict):
             refuse_newer(self._path, fields.get("version"), known=archive.VERSION)
+            refuse_newer(self._path, fields.get("home_version"), known=stamp.VERSION)
         header = Header.model_validate(fields)
         needed = header.size + 4096 * (header.files + header.folders)
         if self._into and needed > (free := shutil.disk_usage(self._into).free):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.imports.cache import COLUMNS, cache_folder, cache_name
+from vita_pipeline.imports.importing import mend_cache
 from vita_pipeline.imports.listing import Import
 from vita_pipeline.store.loading import create
 from vita_pipeline.store.workouts import Report, merge_workouts
@@ -90,10 +91,9 @@ def fill_from_exports(
 def _load_rows(
     connection: "DuckDBPyConnection", home: Home, imports: Sequence[Import], *, has_earlier: bool
 ) -> None:
-    import duckdb
-
     had = "SELECT import FROM earlier.internal.exports"
     carried = {key for (key,) in connection.execute(had).fetchall()} if has_earlier else set()
+    mend_cache(home, (each for each in imports if each.reader not in carried))
     for table, columns in COLUMNS.items():
         target = f"internal.export_{table}"
         create(connection, target, {"import": "VARCHAR", **columns})
@@ -106,17 +106,11 @@ def _load_rows(
         if not new:
             continue
         paths = [str(cache_folder(home) / cache_name(each.reader, table)) for each in new]
-        try:
-            connection.execute(
-                f"INSERT INTO {target} SELECT split_part(parse_filename(filename), '.', 1), "
-                "* EXCLUDE (filename) FROM read_parquet(?, filename = true, "
-                "hive_partitioning = false)",
-                [[_literal(path) for path in paths]],
-            )
-        except (duckdb.IOException, duckdb.InvalidInputException):
-            raise VitaError(
-                f"{cache_folder(home)} is damaged. Delete it, and run `vita update-trends`."
-            ) from None
+        connection.execute(
+            f"INSERT INTO {target} SELECT split_part(parse_filename(filename), '.', 1), "
+            "* EXCLUDE (filename) FROM read_parquet(?, filename = true, hive_partitioning = false)",
+            [[_literal(path) for path in paths]],
+        )
 
 
 def _literal(path: str) -> str:

@@ -8,10 +8,13 @@ from functools import lru_cache
 # so that no document can print one of the marks that divide a trend file.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<=<)!|(?<![^\W_])_|_(?![^\W_])|<(?![\d\s=.,])|&(?=#?\w+;)")
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_HARMLESS = re.compile(r"[A-Za-z0-9 .,/%()-]*")  # most cells, and far quicker to tell
 
 
 @lru_cache(maxsize=8192)
 def escape(text: str) -> str:
+    if _HARMLESS.fullmatch(text):
+        return text
     return _ACTIVE.sub(lambda found: "\\" + found[0], _BREAKS.sub(" ", text))
 
 

@@ -1,9 +1,11 @@
 """The points of each test in order. Every screen gets its values and ranges from here."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,11 +21,14 @@ _SHORT_RANGE = 24  # characters
 # For a scan or an exercise test, the facility is the lab and the ergometer is the method.
 READINGS = f"""
     SELECT r.* REPLACE (
-        coalesce(r.lab_name, d.details ->> '$.facility.name') AS lab_name,
-        coalesce(r.method, if(r.trend = '{FITNESS}', d.details ->> '$.exercise_mode', NULL))
-            AS method)
+        coalesce(r.lab_name, d.facility) AS lab_name,
+        coalesce(r.method, if(r.trend = '{FITNESS}', d.mode, NULL)) AS method)
     FROM internal.readings AS r
-    LEFT JOIN (SELECT DISTINCT key, details FROM internal.documents) AS d USING (key)
+    LEFT JOIN (
+        SELECT DISTINCT key, details ->> '$.facility.name' AS facility,
+            details ->> '$.exercise_mode' AS mode
+        FROM internal.documents
+    ) AS d USING (key)
 """
 
 
@@ -82,19 +87,23 @@ class Point(NamedTuple):
 
     @property
     def shown_range(self) -> str:
-        printed, low, high = self.reference_range or "", self.ref_low, self.ref_high
-        if low is None and high is None:
-            is_foreign = printed and self.is_converted
-            return f"{printed} (as printed)" if is_foreign else printed
-        if low is not None and high is not None:
-            return f"{self._limit(low)}–{self._limit(high)}"
-        is_closed = re.search(r"[=≤≥]|\bto\b|\bbis\b", printed) and len(printed) <= _SHORT_RANGE
-        if high is not None:
-            return f"{'≤' if is_closed else '<'}{self._limit(high)}"
-        return f"{'≥' if is_closed else '>'}{self._limit(low or 0)}"
+        printed = self.reference_range or ""
+        return _shown_range(printed, self.ref_low, self.ref_high, self.is_converted)
 
-    def _limit(self, number: float) -> str:
-        return f"{float(f'{number:.3g}') if self.is_converted else number:.10g}"
+
+@lru_cache(maxsize=4096)
+def _shown_range(printed: str, low: float | None, high: float | None, is_converted: bool) -> str:
+    def limit(number: float) -> str:
+        return f"{float(f'{number:.3g}') if is_converted else number:.10g}"
+
+    if low is None and high is None:
+        return f"{printed} (as printed)" if printed and is_converted else printed
+    if low is not None and high is not None:
+        return f"{limit(low)}–{limit(high)}"
+    is_closed = re.search(r"[=≤≥]|\bto\b|\bbis\b", printed) and len(printed) <= _SHORT_RANGE
+    if high is not None:
+        return f"{'≤' if is_closed else '<'}{limit(high)}"
+    return f"{'≥' if is_closed else '>'}{limit(low or 0)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +126,8 @@ class Series:
 
     def point_before(self, point: Point) -> Point | None:
         """The last one of an earlier day."""
-        return next((other for other in reversed(self.points) if other.date < point.date), None)
+        earlier = bisect_left(self.points, point.date, key=lambda other: other.date)
+        return self.points[earlier - 1] if earlier else None
 
     @property
     def latest(self) -> Point:

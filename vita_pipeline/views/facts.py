@@ -19,6 +19,11 @@ EXPECTED_DAYS: dict[Kind, float] = {
 }
 
 
+def kind_of(metric: str) -> Kind:
+    """Of a daily metric."""
+    return "weight" if metric in ("weight_kg", "body_fat_pct") else "wearable"
+
+
 class Newest(NamedTuple):
     kind: Kind
     source: str  # as a person would name it: "garmin", "DEXA", "check-ins"

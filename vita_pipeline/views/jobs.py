@@ -5,6 +5,7 @@ from typing import Any
 
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.measures.wording import counted
 from vita_pipeline.provider.status import has_provider_to_sync
 from vita_pipeline.views.logs import JOBS, append_line, read_lines
 
@@ -51,7 +52,7 @@ def describe_jobs(home: Home, today: date) -> list[str]:
             last = max((day for day, is_done in own if is_done), default=None)
             ran = f"ran on {days} of the {(today - since).days} days to yesterday"
             ran = ran if days == (today - since).days else f"**{ran}**"
-            failures = f", with {failed} failed run{'' if failed == 1 else 's'}" if failed else ""
+            failures = f", with {counted(failed, 'failed run')}" if failed else ""
             lines.append(f"- {title}: {ran}{failures}; last success: {last or 'none'}.")
     return lines
 

@@ -21,11 +21,11 @@ def append_line(home: Home, log: str, fields: dict[str, object]) -> None:
 
 
 def read_lines(home: Home, log: str) -> list[dict[str, Any]]:
-    """The last several thousand, without any that is damaged."""
+    """The last several thousand, without any that is damaged or of another format."""
     lines = []
     with suppress(FileNotFoundError), (home.meta / log).open("rb") as file:
         file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
         for line in file:
             with suppress(ValueError):
                 lines.append(json.loads(line))
-    return [line for line in lines if isinstance(line, dict)]
+    return [line for line in lines if isinstance(line, dict) and line.get("version") == VERSION]

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from vita_pipeline.home import Home, VitaError
@@ -66,7 +66,11 @@ class _Mistake(Exception):
 
 def load_registry(home: Home) -> Registry:
     file = home.root / REGISTRY
-    text = decode_text(file.read_bytes() if file.exists() else starter_file(REGISTRY))
+    content = file.read_bytes() if file.exists() else starter_file(REGISTRY)
+    return parse_registry(decode_text(content), file)
+
+
+def parse_registry(text: str, file: Path) -> Registry:
     try:
         content = json.loads(text, object_pairs_hook=_without_repeats)
         if not isinstance(content, dict) or not isinstance(content.get("views"), dict):

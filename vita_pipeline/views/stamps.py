@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from vita_pipeline.home.files import decode_text
 from vita_pipeline.home.fingerprints import fingerprint
+from vita_pipeline.home.structured import load_json
 
 VERSION = 1
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n+", re.DOTALL)
@@ -70,9 +71,7 @@ def load_view(path: Path) -> tuple[Stamp | None, str]:
 
 def _parse(front_matter: str) -> Stamp:
     pairs = (line.split(": ", 1) for line in front_matter.split("\n"))
-    fields: dict[str, Any] = {
-        key: text if key in _BARE else json.loads(text) for key, text in pairs
-    }
+    fields: dict[str, Any] = {key: text if key in _BARE else load_json(text) for key, text in pairs}
     if fields.pop("version") != VERSION:
         raise ValueError
     sources = [

@@ -69,7 +69,8 @@ class Summariser:
         asked = fingerprint(model, _SYSTEM, _filled(prompt, {**values, PREVIOUS: ""}))
         path = self._home.model_answers / "views" / f"{view}.json"
         stored = read_cache(path)
-        is_reused = stored.get("asked") == asked and isinstance(stored.get("summary"), str)
+        is_current = (stored.get("version"), stored.get("asked")) == (VERSION, asked)
+        is_reused = is_current and isinstance(stored.get("summary"), str)
         if not is_reused:
             content = [{"type": "text", "text": _filled(prompt, values)}]
             try:

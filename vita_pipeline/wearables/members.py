@@ -104,7 +104,7 @@ class Members:
                 f"it holds archives more than {MAX_ARCHIVE_DEPTH} deep. Unpack it and add that."
             )
         with zipfile.ZipFile(file) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            entries = [entry for entry in archive.infolist() if entry.filename[-1:] != "/"]
             if any(entry.filename in ("[Content_Types].xml", "mimetype") for entry in entries):
                 yield _document(file, name, numbers, entries)
                 return

@@ -1,6 +1,7 @@
 """What a FIT file means, by `fitdecode`, which shares nothing with the encoder."""
 
 import io
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
@@ -10,7 +11,18 @@ from typing import Any
 import fitdecode
 from fitdecode.profile import FIELD_TYPES
 
-from adapter.protocol import Effort, Held, Lift, LiftSet, Repeat, Step, Target, Workout, unrolled
+from adapter.protocol import (
+    LARGEST,
+    Effort,
+    Held,
+    Lift,
+    LiftSet,
+    Repeat,
+    Step,
+    Target,
+    Workout,
+    unrolled,
+)
 from adapter.writing.fit.identity import FileId, day_of
 from adapter.writing.lifts import MOST_STEPS, joined
 
@@ -18,6 +30,11 @@ Fields = dict[str, Any]
 
 _ROLES = {"warmup": "warmup", "cooldown": "cooldown", "recovery": "recovery", "rest": "recovery"}
 _RAW = {"manufacturer", "product", "time_created", "scheduled_time"}
+# A file declares the type of each field itself, and may declare a text or a list for these.
+_NUMBERS: tuple[tuple[str, type[int] | tuple[type[int], type[float]]], ...] = (
+    ("message_index|duration_(?:step|reps)|repeat_steps|scheduled_time", int),
+    (r"duration_(?:time|distance)|exercise_weight|custom_target_\w+_(?:low|high)", (int, float)),
+)
 
 
 @dataclass(frozen=True)
@@ -73,6 +90,9 @@ def _fields(frame: Any) -> Fields:
         is_raw = name in _RAW or "heart_rate" in name
         if (value := one.raw_value if is_raw else one.value) is not None:
             fields[name] = value
+            kind = next((kind for pattern, kind in _NUMBERS if re.fullmatch(pattern, name)), None)
+            if kind and not (isinstance(value, kind) and 0 <= value < LARGEST):
+                raise ValueError(f"{name} is no number")
     return fields
 
 

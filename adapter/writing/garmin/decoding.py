@@ -5,7 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from adapter.protocol import Effort, Held, Lift, LiftSet, Repeat, Step, Target, Workout, unrolled
+from adapter.protocol import (
+    LARGEST,
+    Effort,
+    Held,
+    Lift,
+    LiftSet,
+    Repeat,
+    Step,
+    Target,
+    Workout,
+    unrolled,
+)
 from adapter.writing.garmin.codes import ENDS, SPORTS, STEPS, TARGETS, UNITS
 from adapter.writing.lifts import MOST_STEPS, joined
 from adapter.writing.writer import mark_in
@@ -180,7 +191,7 @@ def _ordered(row: Json, key: str, order: str) -> list[Json]:
 
 def _amount(row: Mapping[str, Any], key: str) -> float | None:
     value = row.get(key)
-    return float(value) if isinstance(value, int | float) and 0 < value < math.inf else None
+    return float(value) if isinstance(value, int | float) and 0 < value < LARGEST else None
 
 
 def _code(row: Json, prefix: str, known: Mapping[str, int]) -> str | None:

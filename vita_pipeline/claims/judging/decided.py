@@ -14,7 +14,7 @@ from vita_pipeline.claims.language.times import DAY, When
 from vita_pipeline.claims.language.vocabulary import words_of
 from vita_pipeline.claims.record import plans
 from vita_pipeline.claims.record.opening import Record
-from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT, Decision
 from vita_pipeline.training.gate.calendar import (
     is_in_force,
     is_overdue,
@@ -242,7 +242,7 @@ def _goes_as_said(record: Record, clause: Clause, decision: Decision | None) -> 
 
 def _is_in(record: Record, decision: Decision, state: str, clause: Clause) -> Truth:
     now = "expired" if is_overdue(decision, record.today) else decision.state
-    is_in_doubt = now in ("sent", "unverified", "resolved")
+    is_in_doubt = now in (*UNPROVEN, "resolved")
     match state:
         case "proposed":
             was = any(each.text in ("proposed", "suggested") for each in clause.tokens)

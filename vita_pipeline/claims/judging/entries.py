@@ -1,7 +1,6 @@
 """Judge what is said of a work by its entry in the bibliography."""
 
 import re
-from calendar import month_name
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -10,6 +9,7 @@ from vita_pipeline.claims.judging.truth import FALSE, TRUE, Finding, Truth, unse
 from vita_pipeline.claims.language.numbers import Number, count_of, read_number
 from vita_pipeline.claims.language.vocabulary import tagged_phrases, unit_phrases, words_of
 from vita_pipeline.evidence import Reference, bibliography
+from vita_pipeline.journal.days import MONTHS
 
 _CITING = re.compile(
     r"\b(?:according to|see|sources?|cf|citations?|references?|per|based on|following|follows"
@@ -28,7 +28,6 @@ _LIGHT = {
 }  # fmt: skip
 _TURNING = {"not", "up", "down", "more", "less", "above", "below", "better", "worse", "at_most"}
 _JOURNAL = re.compile(r"\b(?:published|appeared) in (?:[Tt]he )?([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
-_MONTHS = {each.lower() for each in month_name}
 _SHARES = {"half": 0.5, "single": 1}
 _SYNONYMS = {
     "extra": "further", "additional": "further", "added": "greater", "adds": "greater",
@@ -107,7 +106,7 @@ def _root(word: str) -> str:
 
 def _is_elsewhere(said: str, journal: str) -> bool:
     words = words_of(said)
-    return not _MONTHS & set(words) and len(_lacking(words, journal)) == len(words)
+    return set(MONTHS).isdisjoint(words) and len(_lacking(words, journal)) == len(words)
 
 
 def _is_of_another(said: Sequence[str]) -> bool:

@@ -91,7 +91,7 @@ def _of_hold(record: Record, coach: Coach, clause: Clause, exercise: str, held: 
     ):
         truths.append(Truth.of(is_on).unless(bool(_ENDED.search(words)) and not is_counted))
     elif clause.has("clean") and not is_counted:
-        truths.append(_was_clean(record, coach, clause, exercise, held))
+        truths.append(_was_clean(coach, clause, exercise, held))
     if clause.has("both", "every") and clause.has("clean") and not is_counted:
         truths.append(Truth.of(done == needed))
     if (
@@ -125,9 +125,7 @@ def _is_a_load(amount: Quantity) -> bool:
     return amount.dimension == "mass" or (amount.unit is None and amount.value > 12)
 
 
-def _was_clean(
-    record: Record, coach: Coach, clause: Clause, exercise: str, held: Held | None
-) -> Truth:
+def _was_clean(coach: Coach, clause: Clause, exercise: str, held: Held | None) -> Truth:
     exposures = coach.situation.exposures.get(coach.situation.names.key(exercise), [])
     when = clause.main.when
     if held and when is None and clause.main.order is None:
@@ -169,9 +167,7 @@ def _without_hold(record: Record, coach: Coach, clause: Clause, exercise: str) -
         else:
             truths.append(OPEN)
     truth = (
-        min(truths)
-        if clause.count
-        else min([*truths, _was_clean(record, coach, clause, exercise, None)])
+        min(truths) if clause.count else min([*truths, _was_clean(coach, clause, exercise, None)])
     )
     known = counted(least, "clean session") if least == most else counted(at_load, "session")
     fact = f"{exercise} has had {known} at {lifted(kg, record.person)}"

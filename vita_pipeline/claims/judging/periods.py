@@ -7,6 +7,7 @@ from vita_pipeline.claims.judging.truth import Finding, Truth, unsettled
 from vita_pipeline.claims.judging.values import ALWAYS, Case, Value
 from vita_pipeline.claims.language.clauses import Side
 from vita_pipeline.claims.language.times import DAY, Span, month_of
+from vita_pipeline.journal.days import monday_of
 from vita_pipeline.measures.daily import WEEK
 
 
@@ -32,7 +33,7 @@ def judge_best_period(case: Case, way: int) -> Finding:
 
 
 def _period(day: date, per: str) -> Span:
-    monday = day - day.weekday() * DAY
+    monday = monday_of(day)
     return (
         month_of(day.year, day.month) if per == "month" else Span(monday, monday + (WEEK - 1) * DAY)
     )

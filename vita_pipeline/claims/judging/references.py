@@ -8,6 +8,7 @@ from vita_pipeline.claims.judging.anchors import baseline_on
 from vita_pipeline.claims.judging.values import Case, Value, value_of
 from vita_pipeline.claims.language.clauses import Side
 from vita_pipeline.claims.language.times import DAY, Span, When, ending, month_of, months_before
+from vita_pipeline.journal.days import monday_of
 from vita_pipeline.measures.daily import WEEK
 
 Pair = tuple[Value, Value]  # what is spoken of, and what it is compared with
@@ -81,11 +82,7 @@ def _mains(case: Case, against: When | None = None) -> list[Value]:
     if other.statistic and not main.statistic and against and against.kind == "rolling":
         return found
     today = case.today
-    running = (
-        Span(today - today.weekday() * DAY, today)
-        if days == WEEK
-        else Span(today.replace(day=1), today)
-    )
+    running = Span(monday_of(today), today) if days == WEEK else Span(today.replace(day=1), today)
     spans = [ending(min(days, 30), today), *[running] * (days <= 31)]
     side = replace(main, statistic=main.statistic or other.statistic)
     whole = [each for span in spans for each in _over(case, span, side)]

@@ -9,7 +9,7 @@ from vita_pipeline.claims.judging.truth import FALSE, OPEN, TRUE, Finding, Truth
 from vita_pipeline.claims.judging.values import Case
 from vita_pipeline.claims.language.quantities import Quantity
 from vita_pipeline.claims.language.vocabulary import units
-from vita_pipeline.claims.record.series import either
+from vita_pipeline.claims.record.series import as_a_weight
 from vita_pipeline.claims.record.workouts import WorkSet, work_sets
 from vita_pipeline.home.settings import Person
 from vita_pipeline.measures.wording import lifted
@@ -18,7 +18,7 @@ from vita_pipeline.measures.wording import lifted
 def is_load(amount: Quantity, kg: float, person: Person) -> Truth:
     """A load is exact in the person's unit: 102 kg is not 102.5."""
     if amount.unit is None:
-        scales = either(person.weight_unit, "kg" if person.weight_unit == "lb" else "lb")
+        scales = as_a_weight(person)
         return max(fits_number(amount, kg / each.factor).capped(each.is_sure) for each in scales)
     if amount.dimension != "mass":
         return OPEN

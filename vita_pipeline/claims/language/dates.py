@@ -9,13 +9,9 @@ from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.numbers import ORDINALS, count_of
 from vita_pipeline.claims.language.time_patterns import NO_UNIT, Readers
 from vita_pipeline.claims.language.times import DAY, Span, When, months_before, on
-from vita_pipeline.journal.days import WEEKDAYS
+from vita_pipeline.journal.days import MONTHS, WEEKDAYS, month_named
 
 READERS = Readers()
-MONTHS = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september",
-    "october", "november", "december",
-)  # fmt: skip
 YEARS_BACK = 12  # in which a month without its year is looked for
 _DAYS_AHEAD = 60  # within which a date without its year may be a coming one
 
@@ -49,8 +45,8 @@ def with_days_in_digits(text: str) -> str:
     return text
 
 
-def index_of(word: str, names: tuple[str, ...]) -> int:
-    return next(n for n, name in enumerate(names) if name.startswith(word[:3]))
+def _weekday_named(word: str) -> int:
+    return [each[:3] for each in WEEKDAYS].index(word[:3])
 
 
 def year_of(text: str) -> int:
@@ -82,7 +78,7 @@ def _date(found: re.Match[str], today: date) -> When | None:
         with suppress(ValueError):
             days += [today.replace(day=day)] * (day > today.day)
     else:
-        month = int(word) if word.isdigit() else index_of(word, MONTHS) + 1
+        month = int(word) if word.isdigit() else month_named(word)
         if said["year"] or said.get("which"):
             year = year_of(said["year"]) if said["year"] else today.year - (said["which"] == "last")
             days = [date(year if 1900 <= year <= 2200 else 0, month, day)]
@@ -107,7 +103,7 @@ def _in_recent_years(month: int, day: int, today: date) -> list[date]:
 def _named(days: list[date], found: re.Match[str], today: date) -> When:
     if word := found["weekday"]:
         near = [each for n, each in enumerate(days[:2]) if not n or (each - days[0]).days > -365]
-        agreeing = [each for each in near if each.weekday() == index_of(word, WEEKDAYS)]
+        agreeing = [each for each in near if each.weekday() == _weekday_named(word)]
         if not agreeing:
             return When("impossible", fault=f"{days[0]} is a {days[0]:%A}.")
         days = agreeing
@@ -146,7 +142,7 @@ def _in_digits(found: re.Match[str], today: date) -> When | None:
     rf"from (?P<a>\d\d?) to (?P<b>\d\d?) {MONTH}(?: {YEAR})?",
     rf"(?P<a>\d\d?)[-–](?P<b>\d\d?) {MONTH}(?: {YEAR})?")  # fmt: skip
 def _days_of_a_month(found: re.Match[str], today: date) -> When:
-    month = index_of(found["month"], MONTHS) + 1
+    month = month_named(found["month"])
     year = year_of(found["year"]) if found["year"] else today.year - (month > today.month)
     return times.between(*(on(date(year, month, int(found[end]))) for end in "ab"))
 
@@ -163,7 +159,7 @@ def _weekday(found: re.Match[str], today: date) -> When | None:
         and not follows(found, r"\bon|[,(:|]|since|from|to")
     ):
         return None
-    number = index_of(word, WEEKDAYS)
+    number = _weekday_named(word)
     in_this_week = today + (number - today.weekday()) * DAY
     last, coming = (
         in_this_week - 7 * DAY * (number > today.weekday()),

@@ -6,18 +6,16 @@ from datetime import date
 from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.dates import (
     MONTH,
-    MONTHS,
     YEAR,
     YEARS_BACK,
     follows,
-    index_of,
     year_of,
 )
 from vita_pipeline.claims.language.time_patterns import Readers
 from vita_pipeline.claims.language.times import DAY, Span, When, month_of, months_before
+from vita_pipeline.journal.days import SEASONS, month_named
 
 READERS = Readers()
-_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _THIRDS = {"early": (1, 12), "mid": (9, 22), "late": (19, 31)}  # of a month; they overlap
 
 
@@ -47,7 +45,7 @@ def _month(found: re.Match[str], today: date) -> When | None:
 
 def _whole_month(said: dict[str, str], today: date) -> When:
     word = said["month"]
-    month = int(word) if word.isdigit() else index_of(word, MONTHS) + 1
+    month = int(word) if word.isdigit() else month_named(word)
     if said["year"] or said.get("of"):
         year = year_of(said["year"]) if said["year"] else today.year - (said.get("of") == "last")
         return When("period", (month_of(year, month),))
@@ -60,7 +58,7 @@ def _whole_month(said: dict[str, str], today: date) -> When:
 
 @READERS.of(rf"the (?P<edge>start|beginning|middle|end) of {MONTH}(?: {YEAR})?")
 def _edge_of_a_month(found: re.Match[str], today: date) -> When:
-    month = index_of(found["month"], MONTHS) + 1
+    month = month_named(found["month"])
     span = month_of(
         year_of(found["year"]) if found["year"] else today.year - (month > today.month), month
     )
@@ -99,13 +97,13 @@ def _whole_year(found: re.Match[str], today: date) -> When | None:
     return When("period", (Span(date(year, 1, 1), date(year, 12, 31)),))
 
 
-@READERS.of(rf"(?:(?P<which>last|this|the) )?(?P<season>{'|'.join(_SEASONS)})(?: (?:of )?{YEAR})?",
+@READERS.of(rf"(?:(?P<which>last|this|the) )?(?P<season>{'|'.join(SEASONS)})(?: (?:of )?{YEAR})?",
         rf"q(?P<quarter>[1-4])(?: (?:of )?{YEAR})?")  # fmt: skip
 def _season(found: re.Match[str], today: date) -> When | None:
     said = found.groupdict()
     if said.get("season") == "fall" and not said["year"] and said["which"] not in ("last", "this"):
         return None
-    month = _SEASONS[said["season"]] if "season" in said else int(said["quarter"]) * 3 - 2
+    month = SEASONS[said["season"]] if "season" in said else int(said["quarter"]) * 3 - 2
     year = year_of(said["year"]) if said["year"] else today.year - (month > today.month)
     starts = [date(year, month, 1), date(year - 1, month, 1)]
     one, earlier = (Span(each, months_before(each, -3) - DAY) for each in starts)

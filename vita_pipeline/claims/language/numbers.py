@@ -3,21 +3,21 @@
 import re
 from typing import NamedTuple
 
-_SMALL = (
+SMALL = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 )  # fmt: skip
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_VALUES = {word: n for n, word in enumerate(_SMALL)} | {
-    word: 20 + 10 * n for n, word in enumerate(_TENS)
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_VALUES = {word: n for n, word in enumerate(SMALL)} | {
+    word: 20 + 10 * n for n, word in enumerate(TENS)
 }
 ORDINALS = (
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
     "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth",
     "eighteenth", "nineteenth", "twentieth",
 )  # fmt: skip
-_DIGIT = "|".join(_SMALL[:10])
-_TO_99 = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(_SMALL))})\b"
+_DIGIT = "|".join(SMALL[:10])
+_TO_99 = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(SMALL))})\b"
 _TO_999 = rf"(?:(?:a|{_TO_99}) hundred(?:(?: and)? {_TO_99})?|{_TO_99})"
 _WORDED = rf"(?:(?:a|{_TO_999}) thousand(?:,?(?: and)? {_TO_999})?|{_TO_999}|a dozen)"
 COUNT = rf"(?:\d{{1,4}}|{_WORDED}|an?\b|a couple of)"

@@ -8,6 +8,7 @@ from vita_pipeline.claims.language import times
 from vita_pipeline.claims.language.numbers import COUNT, count_of
 from vita_pipeline.claims.language.time_patterns import NO_UNIT, Readers
 from vita_pipeline.claims.language.times import DAY, Span, When, ending, month_of, months_before, on
+from vita_pipeline.journal.days import monday_of
 
 READERS = Readers()
 _LENGTHS = {
@@ -28,7 +29,7 @@ _LENGTH = rf"(?P<length>{'|'.join(_LENGTHS)})s?"
         r"|earlier|ending)\b)",
         r"(?P<length>week|month|year)[ -]to[ -](?P<which>date)")  # fmt: skip
 def _calendar(found: re.Match[str], today: date) -> When:
-    length, monday = found["length"], today - today.weekday() * DAY
+    length, monday = found["length"], monday_of(today)
     if length == "weekend":
         coming = Span(monday + 5 * DAY, monday + 6 * DAY)
         is_past = today < coming.first or found["which"] == "last"
@@ -54,7 +55,7 @@ def _calendar(found: re.Match[str], today: date) -> When:
 
 @READERS.of(r"the (?:start|beginning|turn) of (?:the|this) (?P<length>week|month|year)")
 def _start(found: re.Match[str], today: date) -> When:
-    starts = {"week": today - today.weekday() * DAY, "month": today.replace(day=1)}
+    starts = {"week": monday_of(today), "month": today.replace(day=1)}
     first = starts.get(found["length"], date(today.year, 1, 1))
     slack = _LENGTHS[found["length"]] // 7
     return When(
@@ -143,7 +144,7 @@ def _last_values(found: re.Match[str], _: date) -> When:
 
 @READERS.of(r"(?:counting|starting) from monday|since the week began")
 def _from_monday(found: re.Match[str], today: date) -> When:
-    return When("period", (Span(today - today.weekday() * DAY, today),), is_running=True)
+    return When("period", (Span(monday_of(today), today),), is_running=True)
 
 
 @READERS.of(r"the week before last")

@@ -7,7 +7,7 @@ from statistics import fmean, geometric_mean
 from vita_pipeline.claims.language.times import DAY, Span, ending
 from vita_pipeline.claims.language.vocabulary import better_way
 from vita_pipeline.claims.record.opening import Record
-from vita_pipeline.claims.record.series import Point, Scale, Series, either
+from vita_pipeline.claims.record.series import Point, Scale, Series, as_a_weight
 from vita_pipeline.journal.checkins import load_checkins
 from vita_pipeline.measures import daily, glucose, weight
 from vita_pipeline.measures.baselines import Standing, load_hrv, load_resting_hr
@@ -56,7 +56,7 @@ def daily_series(record: Record, metric: str, device: str | None) -> Series:
     readings = daily.series(home, metric, date.min, record.today, source=device)
     bare: tuple[Scale, ...] = (Scale(),)
     if dimension == "mass":
-        bare = either(person.weight_unit, "kg" if person.weight_unit == "lb" else "lb")
+        bare = as_a_weight(person)
     elif dimension == "time":
         bare = Scale(3600), Scale(60)
     is_hrv = metric in daily.HRV_METRICS

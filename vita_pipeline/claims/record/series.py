@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from vita_pipeline.claims.language.times import Span
 from vita_pipeline.claims.language.vocabulary import units
+from vita_pipeline.home.settings import Person
 from vita_pipeline.measures.baselines import Standing
 
 _VOWEL_SOUND = re.compile(r"[aeioAEIO]|[FHLMRS][A-Z]")
@@ -106,3 +107,7 @@ _SHORTHAND: dict[tuple[str, str | None], tuple[float, ...]] = {
 def either(usual: str, other: str) -> tuple[Scale, Scale]:
     """A bare number is in the person's unit, and only perhaps in the other."""
     return Scale(units()[usual].size), Scale(units()[other].size, is_sure=False)
+
+
+def as_a_weight(person: Person) -> tuple[Scale, Scale]:
+    return either(person.weight_unit, "kg" if person.weight_unit == "lb" else "lb")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vita_pipeline.claims.language.times import Span
 from vita_pipeline.claims.record.opening import Record
-from vita_pipeline.claims.record.series import Point, Scale, Series, either
+from vita_pipeline.claims.record.series import Point, Scale, Series, as_a_weight, either
 from vita_pipeline.measures import wording
 from vita_pipeline.measures.lifts import Lift, load_lifts
 from vita_pipeline.measures.load import recorded_days
@@ -158,6 +158,6 @@ def lift_series(record: Record, exercise: str, aspect: str) -> Series | None:
         return None
     return Series(
         key, name or exercise, "tests", points, lambda kg: wording.lifted(kg, person), "mass",
-        either(person.weight_unit, "kg" if person.weight_unit == "lb" else "lb"),
+        as_a_weight(person),
         better=0 if lift.style == "assisted" else 1, resolution=0.2,
     )  # fmt: skip

@@ -7,8 +7,10 @@ import typer
 
 from vita_pipeline.cli.output import Options, note, print_json, progress, say
 from vita_pipeline.cli.safekeeping.passphrases import asker
+from vita_pipeline.cli.safekeeping.upgrading import run_upgrade, tell
 from vita_pipeline.home import Home, find_home
 from vita_pipeline.home.errors import explain
+from vita_pipeline.home.stamp import load_stamp
 from vita_pipeline.safekeeping.wording import size_in_words
 
 if TYPE_CHECKING:
@@ -88,7 +90,9 @@ def restore(
     home = find_home(folder) if folder else options.home
     if options.given_home and options.home != home:
         raise typer.BadParameter("name the new home once: as DIR or with --home.")
+    load_stamp(home.root)
     restored = restore_backup(file, home, _ASK)
+    tell(home, run_upgrade(home, restored_from=file))
     note("The files are back. Building the record and the search index.")
     problems = _rebuild(home)
     keep_the_plan(home, restored.header.planned_for)

@@ -12,6 +12,7 @@ from vita_pipeline.claims.verdicts import Checked
 from vita_pipeline.coach.agents.definitions import VERIFIER, load_definition
 from vita_pipeline.coach.agents.run import fenced
 from vita_pipeline.home import Home
+from vita_pipeline.journal.days import MONTHS, WEEKDAYS
 from vita_pipeline.llm import Budget
 from vita_pipeline.reads.fulltext import FILLERS
 from vita_pipeline.reads.rendering import render
@@ -24,8 +25,6 @@ _OF_ANY_SUBJECT = """
     you your it its the an of on in at to by for from with and as that this there is are was were
     has have had been did took got made came went stood reached logged recorded measured showed
     about around today yesterday last latest night morning day week month year st nd rd th
-    january february march april may june july august september october november december
-    monday tuesday wednesday thursday friday saturday sunday
 """
 
 
@@ -109,7 +108,9 @@ def _can_support(read: Read, sentence: Checked) -> bool:
         values = [each for each in values if unfounded_numbers(each, query)]
     held = "\n".join([*read.statements, *values])
     labels = " ".join([read.name, *(key for row in read.rows for key in row)])
-    subject = _stems(sentence.text) - _stems(" ".join([*FILLERS, _OF_ANY_SUBJECT]))
+    subject = _stems(sentence.text) - _stems(
+        " ".join([*FILLERS, *MONTHS, *WEEKDAYS, _OF_ANY_SUBJECT])
+    )
     is_of_it = bool(subject) and subject <= _stems(f"{held} {labels}")
     return is_of_it and not unfounded_numbers(sentence.text, held)
 

@@ -98,6 +98,7 @@ def _save(path: Path, inputs: str, content: BaseModel) -> None:
 def _load(path: Path, inputs: str, shape: type[_Staged]) -> _Staged | None:
     stored = read_cache(path)
     try:
-        return shape.model_validate(stored["content"]) if stored["inputs"] == inputs else None
+        is_current = (stored["version"], stored["inputs"]) == (VERSION, inputs)
+        return shape.model_validate(stored["content"]) if is_current else None
     except (KeyError, ValueError):
         return None

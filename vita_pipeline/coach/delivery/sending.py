@@ -24,6 +24,7 @@ from vita_pipeline.coach.delivery.channels import (
 from vita_pipeline.coach.delivery.handing import hand_over, parts_of
 from vita_pipeline.coach.delivery.message import Message
 from vita_pipeline.coach.delivery.outlets.failures import NotSent, explain
+from vita_pipeline.coach.delivery.outlets.files import has_arrived
 from vita_pipeline.coach.delivery.parts import Part
 from vita_pipeline.coach.delivery.standing import CUT_SHORT, paused, problems
 from vita_pipeline.home import Home, VitaError, clock
@@ -102,7 +103,7 @@ class _Round:
             return Delivered(self._channel.name, "already") if is_done else self._report(last)
         try:
             for part in self._parts():
-                if (self._message.key, part.name) not in self._tried:
+                if (self._message.key, part.name) not in self._tried or self._is_missing(part):
                     self._send(part)
         except NotSent as failure:
             return self._report(self._postpone(str(failure), failure.retry_after))
@@ -120,6 +121,15 @@ class _Round:
             return []
         tried = [part for _, part in self._tried if part]
         return parts_of(self._home, self._channel, self._message, settings.detail, tried)
+
+    def _is_missing(self, part: Part) -> bool:
+        """A file or folder can be read back, so a try that was cut short there leaves no doubt."""
+        last = [each.event for each in self._entries if each.part == part.name][-1]
+        if last != "sending" or not self._channel.is_local:
+            return False
+        if is_there := has_arrived(self._channel, self._message.key, part):
+            self._note("sent", part.name)
+        return is_there is False
 
     def _send(self, part: Part) -> None:
         """Raises only if it provably did not go."""

@@ -8,7 +8,7 @@ from vita_pipeline.coach.dialogue.reading.days import DAY, MARK, one_day
 from vita_pipeline.coach.dialogue.reading.message import Reading
 from vita_pipeline.coach.dialogue.reading.wishes import Wish
 from vita_pipeline.coach.dialogue.wording import Unsure, spoken
-from vita_pipeline.measures.wording import with_weekday
+from vita_pipeline.measures.wording import counted, with_weekday
 from vita_pipeline.training.planning.core.limits import muscles_in
 from vita_pipeline.training.planning.logged.lifts import fitting
 from vita_pipeline.training.planning.reshaping.applying import Reshaper, names_of
@@ -129,7 +129,7 @@ class Rearranger:
         if shift and (_EVERYTHING.search(wish.clause) or any(e.kind == "week" for e in spans)):
             for day in sorted({e.day for e in week.booked if e.day >= week.today}, reverse=True):
                 week.apply(Move(day=day, to=day + shift * DAY, cause=self._cause))
-            return f"every session goes {shift} day{'s' * (shift > 1)} later"
+            return f"every session goes {counted(shift, 'day')} later"
         days = self._ends(wish)
         is_target = bool(re.search(r"\b(?:to|until|on|for) @\d+@[^@]*$|^do\b|will do", wish.clause))
         is_target |= any(each.kind == "until" for each in spans)

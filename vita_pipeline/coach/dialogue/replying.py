@@ -9,11 +9,11 @@ from vita_pipeline.coach.dialogue import wording
 from vita_pipeline.coach.dialogue.acting import Actor, title_of
 from vita_pipeline.coach.dialogue.pausing import PAUSES, read_pauses
 from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
-from vita_pipeline.coach.dialogue.replies import store_reply
 from vita_pipeline.coach.dialogue.travelling import Travel, note_travel
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.errors import explain
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.journal.replies import store_reply
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.training.gate.board import PERSON

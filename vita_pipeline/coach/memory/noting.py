@@ -9,7 +9,7 @@ from vita_pipeline.coach.memory.standing import Standing
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.journal.training_log.index import Known, Noted
 from vita_pipeline.journal.training_log.lines import digest
-from vita_pipeline.measures.wording import counted
+from vita_pipeline.measures.wording import capital, counted
 from vita_pipeline.training.planning.core.holds import Held
 from vita_pipeline.training.planning.gym import to_kg
 from vita_pipeline.training.planning.logged.understanding import open_items
@@ -107,7 +107,7 @@ def _is_below(standing: Standing, held: Held) -> bool:
 
 
 def _ended(key: str, about: str, why: str, lifts: tuple[str, ...] = (), more: str = "") -> Item:
-    sentence = f"{about[:1].upper()}{about[1:]} has ended: {why}{more}."
+    sentence = f"{capital(about)} has ended: {why}{more}."
     return Item(Note(key, sentence, "ended", True, about, lifts), why=why)
 
 

@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
+from math import inf
 from statistics import median
 
 from vita_pipeline.documents.labs.names import is_lab_code
 from vita_pipeline.documents.language.dates import PrintedDate
 from vita_pipeline.documents.language.tokens import Kind, tokenize
-from vita_pipeline.documents.pages.layout import Cell, Line, gap_between
+from vita_pipeline.documents.pages.layout import Cell, Line
 
 _MARGIN = 70.0  # what starts this far right of the last column is no part of the table
 
@@ -61,7 +62,13 @@ class Header:
     def nearest(self, x0: float, x1: float, roles: Collection[Role] = ANY) -> Column | None:
         if x0 > self.columns[-1].x1 + _MARGIN:
             return None
-        return min(self.having(roles), key=lambda c: gap_between(c.x0, c.x1, x0, x1), default=None)
+        best, least = None, inf
+        for column in self.columns:  # `gap_between`, spelt out: no line of the reader runs more
+            if column.role in roles:
+                gap = (x0 if x0 > column.x0 else column.x0) - (x1 if x1 < column.x1 else column.x1)
+                if gap < least:
+                    best, least = column, gap
+        return best
 
     def side_by_side(self) -> list[tuple[float, "Header"]]:
         """The tables under this header, each with its left edge."""

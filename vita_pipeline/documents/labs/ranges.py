@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from vita_pipeline.documents.extraction import Status
@@ -13,6 +14,7 @@ from vita_pipeline.documents.language.vocabulary import fold, phrases
 
 _AGE = re.compile(r"\s*(?:y\b|yrs?\b|years?|months?|days?|jahre?n?|j\b|ans\b|anos\b|anni\b)")
 _INSIDE = ("normal", "optimal", "near_optimal")
+_REMEMBERED = 4096  # a lab prints the same ranges in each of its reports
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,7 @@ class PrintedRange:
         text = own[0].token.text if len(own) == 1 and len(self.intervals) > 1 else self.text
         return PrintedRange(text, own[0].unit, tuple(own))
 
+    @lru_cache(maxsize=_REMEMBERED)  # noqa: B019 (a range is a value)
     def limits(self, mark: Mark, sex: str | None) -> tuple[Bounds | None, Bounds | None]:
         """The reference bounds and the optimal band; None where the print does not settle them."""
         fitting = [each for each in self.intervals if _fits_sex(each.label, sex)]
@@ -103,9 +106,13 @@ class PrintedRange:
 
 def read_range(parts: Sequence[tuple[Column | None, str]]) -> PrintedRange:
     """Join what a row prints of its range, over columns and lines."""
-    text = _joined(parts)
+    return _read_range(_joined(parts), *(text for _, text in parts))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _read_range(text: str, *parts: str) -> PrintedRange:
     tokens = tokenize(text)
-    everything = [*tokens, *(token for _, part in parts for token in tokenize(part))]
+    everything = [*tokens, *(token for part in parts for token in tokenize(part))]
     units = [token for token in everything if token.kind is Kind.UNIT]
     intervals = tuple(_intervals(text, tokens))
     kept = [token for token in tokens if token.kind not in (Kind.UNIT, Kind.FILLER)]

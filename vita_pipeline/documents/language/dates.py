@@ -24,6 +24,7 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 _HAS_DIGITS = re.compile(r"\d\d")
+_SHORTEST = len("1/1/26")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class PrintedDate:
 def find_dates(text: str) -> Iterator[tuple[int, int, PrintedDate]]:
     """Each date with its start and end in the text."""
     at = 0
-    while _HAS_DIGITS.search(text, at) and (match := _DATE.search(text, at)):
+    while len(text) - at >= _SHORTEST and _HAS_DIGITS.search(text, at) and (match := _DATE.search(text, at)):
         printed = _printed_date(match)
         if printed:
             yield match.start(), match.end(), printed

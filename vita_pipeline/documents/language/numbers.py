@@ -22,7 +22,8 @@ def other_mark(mark: Mark) -> Mark:
 
 
 def is_number(digits: str) -> bool:
-    return len(digits) <= _MAX_DIGITS and bool(_possible_marks(digits))
+    has_digit = any(map(str.isdecimal, digits))
+    return has_digit and len(digits) <= _MAX_DIGITS and bool(_possible_marks(digits))
 
 
 def reads_either_way(digits: str) -> bool:

@@ -50,12 +50,12 @@ def read_picture(content: bytes, cache: Path | None) -> list[Page]:
 
     scanner = Scanner(content, cache)
     return [
-        scanner.read(Page(index + 1, []), partial(_drawn, content, index))
+        scanner.read(Page(index + 1, []), partial(draw_picture, content, index))
         for index in range(check_picture(content))
     ]
 
 
-def _drawn(content: bytes, index: int) -> tuple["Image", float]:
+def draw_picture(content: bytes, index: int) -> tuple["Image", float]:
     from PIL import Image, ImageOps
 
     from vita_pipeline.documents.pages.ocr.pages import LONGEST_SIDE

@@ -12,6 +12,7 @@ from vita_pipeline.documents.language.dates import find_dates
 from vita_pipeline.documents.pages.errors import UnreadableFileError
 from vita_pipeline.documents.tabular.delimited import decode_table
 from vita_pipeline.documents.tabular.model import Cell, Entry, Listing
+from vita_pipeline.home.structured import without_half_characters
 from vita_pipeline.markers import Catalogue, Marker
 from vita_pipeline.markers.units import readings
 
@@ -47,7 +48,8 @@ _SPACE = re.compile(r"\s*")
 
 def read_fhir(content: bytes, catalogue: Catalogue) -> Listing:
     try:
-        found = [pair for value in _values(decode_table(content)) for pair in _resources(value)]
+        text = without_half_characters(decode_table(content))
+        found = [pair for value in _values(text) for pair in _resources(value)]
     except json.JSONDecodeError as error:
         raise UnreadableFileError(
             f"its JSON is damaged or cut short at line {error.lineno}. Download it again."

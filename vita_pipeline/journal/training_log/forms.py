@@ -60,7 +60,7 @@ def split_reason(words: str) -> tuple[str, str | None]:
     """Brackets that are part of a lift's name, as in `Squat (Barbell)`, are no reason."""
     for at in range(1, len(words)):
         found = _REASON.match(words, at)
-        is_name = found and re.match(r"(?:[A-Z]\w* ?)+\)|\w+\) \S", found[0].lstrip(" ("))
+        is_name = found and re.match(r"[A-Z]\w*(?: [A-Z]\w*)* ?\)|\w+\) \S", found[0].lstrip(" ("))
         if found and not is_name:
             return words[:at].rstrip(" ,;."), found[1] or found[2] or None
     return words, None

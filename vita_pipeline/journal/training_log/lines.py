@@ -2,7 +2,6 @@
 
 import codecs
 import hashlib
-import os
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -12,7 +11,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.files import decode_text, refuse_newer
+from vita_pipeline.home.errors import unwritable
+from vita_pipeline.home.files import append_whole, decode_text, refuse_newer
 from vita_pipeline.journal.days import written_day
 
 VERSION = 1
@@ -146,12 +146,11 @@ def append_lines(home: Home, lines: Sequence[str]) -> list[str]:
     gap = ending * (1 + (not before.endswith(("\n", "\r")))) if before.strip("\ufeff") else ""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab") as file:
-            file.write((gap + ending.join(lines) + ending).encode(encoding, "replace"))
-            file.flush()
-            os.fsync(file.fileno())
+        with path.open("ab", buffering=0) as file:
+            text = gap + ending.join(lines) + ending
+            append_whole(file, text.encode(encoding, "replace"), is_durable=True)
     except OSError as error:
-        raise VitaError(f"{NAME} cannot be written: {error.strerror}.") from error
+        raise unwritable(NAME, error) from error
     return [plain(line.encode(encoding, "replace").decode(encoding)) for line in lines]
 
 

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from vita_pipeline.home import VitaError
 from vita_pipeline.ledger.decisions import load_decisions
-from vita_pipeline.ledger.model import Decision, State
-from vita_pipeline.measures.wording import counted
+from vita_pipeline.ledger.model import UNPROVEN, Decision, State
+from vita_pipeline.measures.wording import counted, with_weekday
 from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Result, Span
 from vita_pipeline.reads.wording import describe_span, left_out
 from vita_pipeline.training.gate import standing
-from vita_pipeline.training.gate.calendar import is_overdue
+from vita_pipeline.training.gate.calendar import OPEN, is_overdue
 from vita_pipeline.training.gate.wording import describe_workout
 from vita_pipeline.training.sessions import listing
 from vita_pipeline.training.sessions.matching import Matched
@@ -80,7 +80,7 @@ def _of_lift(
     state = listing.state_of(session.match)
     reasons = [each for each in decision.proposal.reason.splitlines() if each.startswith(names)]
     return [
-        *(f"In {session.name} on {day:%a} {day} ({state}): {each}." for each in named),
+        *(f"In {session.name} on {with_weekday(day)} ({state}): {each}." for each in named),
         *(f"Why: {each}" for each in reasons),
     ]
 
@@ -90,7 +90,7 @@ def _session(
 ) -> list[str]:
     """Only the first day's comes with its warm-ups and rests, which keeps a week short."""
     plan, day = session.match.planned, session.match.date
-    name = f"{session.name} on {day:%a} {day}{' (today)' * (day == context.today)}"
+    name = f"{session.name} on {with_weekday(day)}{' (today)' * (day == context.today)}"
     if session.recordings:
         return [f"{name} was done. {assess(session, context.person).summary}"]
     if not plan or not (decision := decisions.get(plan.decision)) or day < context.today:
@@ -115,7 +115,7 @@ def _standing(decision: Decision, today: date) -> str:
 
 def _board(context: Context, _: Arguments) -> Result:
     today = context.today
-    live = load_decisions(context.home, states=("proposed", "accepted", "sent", "unverified"))
+    live = load_decisions(context.home, states=(*OPEN, *UNPROVEN))
     live = sorted((e for e in live if not is_overdue(e, today)), key=lambda e: e.proposal.date)
     waiting = [standing.named(each) for each in live if each.state == "proposed"]
     said = [

@@ -5,17 +5,15 @@ from pydantic import Field
 from vita_pipeline.home import VitaError
 from vita_pipeline.ingest.extractions import load_extraction
 from vita_pipeline.ingest.manifest import Manifest, load_manifest, source_file
-from vita_pipeline.ingest.successors import is_sheet
 from vita_pipeline.measures.wording import counted
 from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.files import part_of, plain_file
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Paged, Result
 from vita_pipeline.reads.wording import left_out, newest_of
+from vita_pipeline.recall.search.private import is_never_sent
 from vita_pipeline.store import query
 from vita_pipeline.trends.imaging import load_studies
 from vita_pipeline.trends.reports import OF_ANOTHER_PATIENT
-
-_STRUCTURED = (".json", ".ndjson", ".xml")
 
 
 class OneDocument(Paged):
@@ -58,7 +56,7 @@ def _refuse_if_never_sent(context: Context, name: str, document_type: str) -> No
     of_another = f"SELECT 1 FROM internal.documents WHERE source_file = ? AND {OF_ANOTHER_PATIENT}"
     if query(context.home, of_another, [name]):
         raise VitaError(f"{name} may be another patient's, so its text stays on this machine.")
-    if document_type == "imaging" or is_sheet(name) or name.casefold().endswith(_STRUCTURED):
+    if is_never_sent(name, document_type):
         instead = "imaging" if document_type == "imaging" else "table_results"
         raise VitaError(f"The text of {name} stays on this machine. `{instead}` has what it says.")
 

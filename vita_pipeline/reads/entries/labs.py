@@ -47,6 +47,20 @@ def describe_result(series: Series, point: Point) -> str:
     )
 
 
+def is_of_panel(series: Series, word: str) -> bool:
+    return series.is_lab and (
+        word.casefold() in series.group.casefold() or word.casefold() == series.trend
+    )
+
+
+def is_of_bone(series: Series) -> bool:
+    return (series.marker_id or "").endswith(("_bmd", "_t_score"))
+
+
+def is_of_fitness(series: Series) -> bool:
+    return series.marker_id in ("vo2_max", "rmr")
+
+
 def _row(series: Series, point: Point) -> dict[str, object]:
     return {
         "marker": series.name,
@@ -93,7 +107,7 @@ def _of_span(context: Context, all_series: Sequence[Series], given: Span, what: 
 
 def _marker(context: Context, given: OneMarker) -> Result:
     found, *others = find_series(context.home, given.name)
-    series, is_spanned = found.series, bool(given.first or given.last)
+    series, is_spanned = found.series, _is_spanned(given)
     points = [
         each
         for each in reversed(series.points)
@@ -126,8 +140,7 @@ def _labs(context: Context, given: Panel) -> Result:
         cut = f"{len(labs) - len(shown)} markers of earlier draws are left out; give a group."
         said = [describe_result(each, each.latest) for each in shown]
         return Result(said, _sources(shown), cut=cut if len(shown) < len(labs) else None)
-    word = given.group.casefold()
-    shown = [each for each in labs if word in each.group.casefold() or word == each.trend]
+    shown = [each for each in labs if is_of_panel(each, given.group)]
     if not shown:
         groups = ", ".join(dict.fromkeys(each.group for each in labs))
         raise VitaError(f"The record has no results of {given.group!r}. Its panels: {groups}.")
@@ -191,7 +204,7 @@ def _body(context: Context, given: Span) -> Result:
 
 def _bone(context: Context, given: Span) -> Result:
     home = context.home
-    shown = [e for e in context.series if (e.marker_id or "").endswith(("_bmd", "_t_score"))]
+    shown = list(filter(is_of_bone, context.series))
     if _is_spanned(given):
         return _of_span(context, shown, given, "bone density")
     said = [describe_result(each, each.latest) + _before(each) for each in shown]
@@ -201,7 +214,7 @@ def _bone(context: Context, given: Span) -> Result:
 
 def _fitness(context: Context, given: Span) -> Result:
     home, series = context.home, context.series
-    tested = [each for each in series if each.marker_id in ("vo2_max", "rmr")]
+    tested = list(filter(is_of_fitness, series))
     if _is_spanned(given):
         return _of_span(context, tested, given, "exercise or resting test")
     reports, derived = load_reports(home, "vo2max"), derive(home, indices_of(FITNESS))

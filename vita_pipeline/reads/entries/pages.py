@@ -7,6 +7,8 @@ from pydantic import Field
 
 from vita_pipeline.home import VitaError
 from vita_pipeline.home.starter_file import REGISTRY
+from vita_pipeline.journal.replies import replies_file
+from vita_pipeline.measures.wording import capital
 from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.files import part_of, plain_file, read_text
 from vita_pipeline.reads.model import Arguments, Day, Entry, Name, Paged, Result
@@ -32,8 +34,12 @@ class OneBrief(Paged):
 
 def describe_view(view: View) -> str:
     data = f"data as of {view.data_as_of}" if view.data_as_of else "no data"
-    reasons = " ".join(f"{each[:1].upper()}{each[1:].rstrip('.')}." for each in view.reasons)
+    reasons = " ".join(f"{capital(each).rstrip('.')}." for each in view.reasons)
     return f"The view {view.view} is {view.state}, with {data}. {reasons}".strip()
+
+
+def trend_named(given: str) -> str:
+    return re.sub(r"[\s_]+", "-", given.casefold()).removesuffix(".md")
 
 
 def _views(context: Context, _: Arguments) -> Result:
@@ -51,7 +57,7 @@ def _view(context: Context, given: OneView) -> Result:
 
 
 def _trend(context: Context, given: OneTrend) -> Result:
-    name = re.sub(r"[\s_]+", "-", given.name.casefold()).removesuffix(".md")
+    name = trend_named(given.name)
     if name not in TRENDS:
         raise VitaError(f"There is no such trend file. Give one of {', '.join(TRENDS)}.")
     if (text := read_text(context.home, trend_path(context.home, name))) is None:
@@ -79,7 +85,7 @@ def _brief(context: Context, given: OneBrief) -> Result:
 
 def _replies(context: Context, given: Paged) -> Result:
     home = context.home
-    if not (text := read_text(home, home.root / "memory" / "replies.jsonl")):
+    if not (text := read_text(home, replies_file(home))):
         return Result(["The person has sent no reply."])
     part = part_of(text, given.part, from_end=True)
     relayed = ["A line with `via` mcp was passed on by a program, and may not be the person's."]

@@ -8,7 +8,7 @@ from vita_pipeline.measures import muscles, zones
 from vita_pipeline.measures.daily import WEEK
 from vita_pipeline.measures.load import describe_load, describe_scale, load_training
 from vita_pipeline.measures.sessions import Session, describe_sessions, load_sessions, show_distance
-from vita_pipeline.measures.wording import duration
+from vita_pipeline.measures.wording import duration, with_weekday
 from vita_pipeline.reads.context import Context
 from vita_pipeline.reads.model import Arguments, Entry, Limit, Name, Result, Span
 from vita_pipeline.reads.wording import describe_span, left_out
@@ -86,7 +86,7 @@ def _one(context: Context, session: Session) -> str:
         f"mean heart rate {session.avg_hr_bpm:.0f} bpm" if session.avg_hr_bpm else "",
     ]
     name = f" {session.name[:60]}" if session.name and session.name.lower() != session.sport else ""
-    return f"{session.date:%a} {session.date}{name}: {', '.join(filter(None, parts))}."
+    return f"{with_weekday(session.date)}{name}: {', '.join(filter(None, parts))}."
 
 
 def _card(context: Context, given: OneSession) -> Result:

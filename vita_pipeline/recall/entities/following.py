@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import decode_text, refuse_newer, write_atomically
+from vita_pipeline.home.structured import load_json
 from vita_pipeline.recall.entities.files import Entity
 from vita_pipeline.recall.entities.names import key_of
 from vita_pipeline.recall.entities.sheets import VERSION, Written, digest, refuse_links
@@ -34,7 +35,7 @@ class Records(BaseModel):
 def load_state(home: Home, path: Path, shape: type[_State]) -> _State:
     refuse_links(home, path)
     try:
-        content = json.loads(decode_text(path.read_bytes()))
+        content = load_json(decode_text(path.read_bytes()))
         refuse_newer(path, content["version"], known=VERSION)
         return shape.model_validate(content)
     except FileNotFoundError:

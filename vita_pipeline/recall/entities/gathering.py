@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from vita_pipeline.measures.wording import capital
 from vita_pipeline.recall.entities.finding import people
 from vita_pipeline.recall.entities.finding.asking import Answers
 from vita_pipeline.recall.entities.finding.model import Finding, Kind
@@ -145,7 +146,7 @@ def _in_passage(passage: Passage, topics: Topics, answers: Answers) -> list[Find
         found = [replace(e, days_needed=e.days_needed or 1) for e in found]
         if all(each.kind != "topics" for each in found) and len(text.split()) <= _MOST_WORDS:
             name = " ".join(text.split()).rstrip(".")
-            found.append(Finding("topics", name[:1].upper() + name[1:], "", is_proper=True))
+            found.append(Finding("topics", capital(name), "", is_proper=True))
     elif passage.kind == "goal":
         found.append(Finding("projects", " ".join((passage.about or text).split()), ""))
     elif passage.kind == "workout_note" and (lift := topics.lift_named(passage.about)):

@@ -1,36 +1,29 @@
 """Passages of the talk with the coach: replies, briefs and the training log."""
 
 import datetime as dt
-import json
 import re
-from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from vita_pipeline.home import Home
-from vita_pipeline.home.files import decode_text, refuse_newer
+from vita_pipeline.home.files import decode_text, printable
 from vita_pipeline.journal.reading import name_of
+from vita_pipeline.journal.replies import load_replies
 from vita_pipeline.journal.training_log.index import load_index
 from vita_pipeline.journal.training_log.lines import NAME, Line, digest, read_log
 from vita_pipeline.recall.notes.model import Passage, Passages, Voice
 
-_REPLIES_VERSION = 1
 _MARK = re.compile(r"<!--.*?-->")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _ONLY_THE_COACH = ("Said:", "Why:", "Still held:", "Still open:", "Deload clock:", "Flagged:")
 
 
 def replies(home: Home, path: Path) -> Passages:
-    """A line that a crash cut short is passed over."""
     found, name = Passages(), name_of(home, path)
-    for line in decode_text(path.read_bytes()).split("\n"):
-        with suppress(ValueError, KeyError, TypeError):
-            entry = json.loads(line)
-            refuse_newer(path, entry["version"], known=_REPLIES_VERSION)
-            voice: Voice = "client" if entry["via"] == "mcp" else "person"
-            if text := str(entry["text"]).encode("utf-8", "replace").decode().strip():
-                day = dt.date.fromisoformat(entry["date"])
-                found.entries.append(Passage(day, "reply", name, text, voice))
+    for each in load_replies(home, dt.date.min, dt.date.max):
+        voice: Voice = "client" if each.via == "mcp" else "person"
+        if text := printable(each.text).strip():
+            found.entries.append(Passage(each.date, "reply", name, text, voice))
     return found
 
 

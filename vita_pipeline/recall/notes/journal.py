@@ -15,15 +15,15 @@ from vita_pipeline.journal.observations import load_observations
 from vita_pipeline.journal.reading import load_entries, name_of
 from vita_pipeline.recall.notes.model import Passage, Passages
 
-_PASSED_ON = "[Passed on by an MCP client]"
+PASSED_ON = "[Passed on by an MCP client]"
 
 
 def checkins(home: Home, path: Path) -> Passages:
     loaded, name = load_entries(home, path, "checkin", Checkin), name_of(home, path)
     found = Passages(problems=loaded.problems)
     for each in loaded.entries:
-        if text := (each.text or "").removeprefix(_PASSED_ON).strip():
-            is_own = not (each.text or "").startswith(_PASSED_ON)
+        if text := (each.text or "").removeprefix(PASSED_ON).strip():
+            is_own = not (each.text or "").startswith(PASSED_ON)
             found.entries.append(
                 Passage(each.date, "checkin", name, text, "person" if is_own else "client")
             )

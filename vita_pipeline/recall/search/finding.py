@@ -47,7 +47,7 @@ def search(
         index.execute("BEGIN")  # so that no writer comes between the steps
         nearness = meaning.nearness(index, model, question.text) if model else None
         hits = _hits(index, question, nearness, filters, day, limit)
-        return Found(hits, messages, by_meaning=model is not None)
+        return Found(hits, messages)
 
     return with_index(home, work)
 

@@ -75,4 +75,3 @@ class Hit:
 class Found:
     hits: list[Hit]
     messages: list[str]  # what could not be searched, and why
-    by_meaning: bool

@@ -6,17 +6,14 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import NamedTuple
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
+from vita_pipeline.journal.days import MONTH_PATTERN, MONTHS, SEASONS, WEEKDAYS, month_named
+
+_SHORT_MONTHS = [each[:3] for each in MONTHS]
 _DAYS_IN = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNTS = {"a": 1, "couple": 2, "few": 3} | {word: at for at, word in enumerate(_NUMBERS, 1)}
 
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
+_MONTH = f"(?P<month>{MONTH_PATTERN})"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!-\d| ?(?:iu|m?g|mcg|k?cal\w*|k?m|ml|steps|met\w+)\b)"
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?P<which_year>last|this) year))?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -69,7 +66,7 @@ def _in_digits(parts: _Parts, today: date) -> list[Span]:
 def _month(parts: _Parts, today: date) -> list[Span]:
     if parts["month"] in ("may", "mar") and len(parts) == 1:
         return []
-    month = _MONTHS.index(parts["month"][:3]) + 1
+    month = month_named(parts["month"])
     spans = [_months(year, month) for year in _years(parts, today)]
     if day := int(parts.get("day", 0)):
         days = [each.first.replace(day=day) for each in spans if day <= each.last.day]
@@ -80,7 +77,7 @@ def _month(parts: _Parts, today: date) -> list[Span]:
 def _season(parts: _Parts, today: date) -> list[Span]:
     if parts["season"] == "fall" and not parts.keys() & {"which", "year"}:
         return [] if parts.get("lead") != "in" else _season(parts | {"season": "autumn"}, today)
-    spans = [_months(year, _SEASONS[parts["season"]], 3) for year in _years(parts, today)]
+    spans = [_months(year, SEASONS[parts["season"]], 3) for year in _years(parts, today)]
     return _chosen(spans, parts, today)
 
 
@@ -115,8 +112,8 @@ def _calendar(parts: _Parts, today: date) -> list[Span]:
 
 
 def _near(parts: _Parts, today: date) -> list[Span]:
-    if parts["near"] in _WEEKDAYS:
-        back = (today.weekday() - _WEEKDAYS.index(parts["near"])) % 7 or 7 * ("which" in parts)
+    if parts["near"] in WEEKDAYS:
+        back = (today.weekday() - WEEKDAYS.index(parts["near"])) % 7 or 7 * ("which" in parts)
     else:
         back = parts["near"] in ("yesterday", "last night")
     day = today - timedelta(days=back)
@@ -127,17 +124,17 @@ _FORMS: tuple[tuple[str, Callable[[_Parts, date], list[Span]]], ...] = (
     (r"(?P<year>(?:19|20)\d\d)-(?P<number>\d\d)(?:-(?P<day>\d\d))?", _in_digits),
     (rf"{_DAY} (?:of )?{_MONTH}{_OF_YEAR}", _month),
     (rf"{_WHICH}{_MONTH}(?: {_DAY}\b)?{_OF_YEAR}", _month),
-    (rf"{_WHICH}(?P<season>{'|'.join(_SEASONS)}){_OF_YEAR}", _season),
+    (rf"{_WHICH}(?P<season>{'|'.join(SEASONS)}){_OF_YEAR}", _season),
     (rf"{_COUNT} {_UNIT} ago", _ago),
     (rf"(?:last|past) {_COUNT} {_UNIT}", _past),
     (rf"(?:past|(?<=the )last) {_UNIT}", _past),
     (r"(?P<which>last|this) (?P<unit>weekend|week|month|year)", _calendar),
-    (rf"{_WHICH}(?P<near>{'|'.join(_WEEKDAYS)})", _near),
+    (rf"{_WHICH}(?P<near>{'|'.join(WEEKDAYS)})", _near),
     (r"(?P<near>today|yesterday|last night|this morning)", _near),
     (_YEAR, _year),
 )
 # Compiling the forms takes longer than most searches, and most name no time.
-_HINTS = ("19", "20", "day", "week", "month", "year", "night", "morning", *_MONTHS, *_SEASONS)
+_HINTS = ("19", "20", "day", "week", "month", "year", "night", "morning", *_SHORT_MONTHS, *SEASONS)
 
 
 def days_named(question: str, today: date) -> tuple[list[Span], str]:
@@ -164,7 +161,9 @@ def days_named(question: str, today: date) -> tuple[list[Span], str]:
 
 def calendar_words(words: list[str]) -> list[str]:
     """Those that a text of another day would use for the same time: `June`, but not `yesterday`."""
-    named = (each for each in words if each in _SEASONS or each in _WEEKDAYS or each[:3] in _MONTHS)
+    named = (
+        each for each in words if each in SEASONS or each in WEEKDAYS or each[:3] in _SHORT_MONTHS
+    )
     return [*named, *(each for each in words if len(each) == 4 and each.isdecimal())]
 
 

@@ -50,10 +50,10 @@ def draw(content: bytes, number: int, password: str | None, scanned: Path | None
 
 def _picture(content: bytes, number: int) -> tuple["Image", float, float]:
     """By the reader's own function, so that both mean the same pixels."""
-    from vita_pipeline.documents.pages.pictures import _drawn, check_picture
+    from vita_pipeline.documents.pages.pictures import check_picture, draw_picture
 
     check_picture(content)
-    image, units = _drawn(content, number - 1)
+    image, units = draw_picture(content, number - 1)
     width = image.width
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     return image, image.width / width / units, 0

@@ -7,20 +7,20 @@ from vita_pipeline.charts.units import System
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Person
 from vita_pipeline.journal.checkins import RATINGS, load_checkins
-from vita_pipeline.measures import daily, weeks
+from vita_pipeline.measures import weeks
 from vita_pipeline.measures.checkins import show_day_ratings
 from vita_pipeline.measures.daily import WEEK
 from vita_pipeline.measures.glucose import describe_glucose, load_glucose
 from vita_pipeline.measures.load import load_training
 from vita_pipeline.measures.recovery import describe_readiness, describe_recovery, load_recovery
-from vita_pipeline.measures.sessions import load_sessions
 from vita_pipeline.measures.weight import describe_weight, load_weight
-from vita_pipeline.measures.wording import duration, first_of
+from vita_pipeline.measures.wording import first_of
 from vita_pipeline.sharing.copies import results, training
 from vita_pipeline.sharing.page import Block, Heading, Paragraph, section, trimmed
 from vita_pipeline.trends import body, fitness
 from vita_pipeline.trends.changes import describe_standing
 from vita_pipeline.trends.series import BODY, load_series
+from vita_pipeline.views.builders.week import day_cells
 
 Builder = Callable[[Home, date, Person, System], list[Block]]
 
@@ -34,22 +34,8 @@ def _week(home: Home, today: date, person: Person, units: System) -> list[Block]
     ]
     if not compared:
         return []
-    sleep, steps = (
-        {
-            e.date: daily.show(metric, e.value, person)
-            for e in daily.series(home, metric, first, today)
-        }
-        for metric in ("sleep_s", "steps")
-    )
-    sessions, rows = load_sessions(home, first, today), []
-    for day in (first + timedelta(days=n) for n in range(WEEK)):
-        trained = ", ".join(
-            each.sport + (f" {duration(each.duration_s)}" if each.duration_s else "")
-            for each in sessions
-            if each.date == day
-        )
-        ratings = show_day_ratings(checkins, day)
-        rows.append([str(day), sleep.get(day, ""), steps.get(day, ""), trained, *ratings])
+    measured = day_cells(home, [first + timedelta(days=n) for n in range(WEEK)], person)
+    rows = [[str(day), *cells, *show_day_ratings(checkins, day)] for day, cells in measured.items()]
     return [
         *trimmed(("", f"{first} to {today}", f"The {WEEK} days before", "Change"), compared),
         Paragraph("Means are of the days that have data. The last day was not over yet."),

@@ -16,7 +16,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.files import decode_text, refuse_newer
 
 VERSION = 1
-_MARK = re.compile(r"<!-- vita:page (\d+)((?: [0-9a-f]{8})*) -->")
+_MARK = re.compile(r"<!-- vita:page (\d{1,9})((?: [0-9a-f]{8})*) -->")
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-([a-z]+)\b)?.*\.(?:md|txt)", re.IGNORECASE)
 _SPORTS = ("strength", "running", "cycling")
 

@@ -14,6 +14,7 @@ from vita_pipeline.trends.markdown import escape
 from vita_pipeline.trends.rendering import section
 from vita_pipeline.views.builders import resting_on
 from vita_pipeline.views.builders.plan import plan_blocks
+from vita_pipeline.views.builders.written import lines_under
 from vita_pipeline.views.facts import Facts
 
 _NO_DEVICES = (
@@ -38,16 +39,11 @@ def build(home: Home, today: date) -> Facts:
             *(f"**{escape(result.notice)}**" for result in critical),
             f"**{escape(describe_readiness(recovery))}**" if any(sources) else _NO_DEVICES,
             *plan_blocks(home, today, person, with_week=False),
-            *_written("Commitments due", goals.describe_commitments_due(home, today)),
-            *_written("This week's objectives", goals.describe_objectives(home, today)),
-            *_written("Goal", goals.describe_main_goal(home, today)),
+            *lines_under("Commitments due", goals.describe_commitments_due(home, today)),
+            *lines_under("This week's objectives", goals.describe_objectives(home, today)),
+            *lines_under("Goal", goals.describe_main_goal(home, today)),
             *section("Recovery", describe_recovery(recovery)),
             *section("Training", describe_load(load_training(home, today), person)),
             *section("Glucose sensor", sensed),
         ]
     return Facts("\n\n".join(blocks) + "\n", resting_on.resting_on(sources, today))
-
-
-def _written(title: str, lines: list[str]) -> list[str]:
-    """The lines are Markdown already."""
-    return [f"## {title}", "\n".join(lines)] if lines else []

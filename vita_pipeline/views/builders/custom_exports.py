@@ -10,11 +10,12 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Person, load_settings
 from vita_pipeline.imports.listing import load_imports
 from vita_pipeline.measures import daily, glucose
+from vita_pipeline.measures.goal_levels import GROWING
 from vita_pipeline.measures.wording import distance, duration, first_of, lifted, source_name
 from vita_pipeline.store import query
 from vita_pipeline.trends.markdown import escape, table
 from vita_pipeline.trends.rendering import section
-from vita_pipeline.views.facts import Kind, Newest
+from vita_pipeline.views.facts import Newest, kind_of
 
 _DAYS, _WORKOUTS = 28, 10
 _NAMES = {
@@ -29,7 +30,7 @@ _NAMES = {
     "spo2_pct": "SpO2",
     "watch_vo2max": "The watch's VO2 max",
 }
-_OF_THE_SCALE, _GROWING_ALL_DAY = ("weight_kg", "body_fat_pct"), ("steps", "active_kcal")
+
 _Part = tuple[list[str], list[Newest]]
 
 
@@ -52,7 +53,7 @@ def _daily(home: Home, exports: list[str], today: date, person: Person) -> _Part
              GROUP BY ALL ORDER BY metric, source"""
     rows, newest = [], []
     for row in query(home, sql, [today, exports]):
-        metric, source, is_growing = row["metric"], row["source"], row["metric"] in _GROWING_ALL_DAY
+        metric, source, is_growing = row["metric"], row["source"], row["metric"] in GROWING
         last = today - timedelta(days=is_growing)
         mean = daily.mean(home, metric, first_of(_DAYS, last), last, source=source)
         rows.append(
@@ -64,8 +65,7 @@ def _daily(home: Home, exports: list[str], today: date, person: Person) -> _Part
                 daily.describe_mean(mean, person) if mean else "",
             ]
         )
-        kind: Kind = "weight" if metric in _OF_THE_SCALE else "wearable"
-        newest.append(Newest(kind, source, row["date"]))
+        newest.append(Newest(kind_of(metric), source, row["date"]))
     titles = ("Metric", "Source", "Latest", "Value", f"Mean of {_DAYS} days")
     worn = [each for each in newest if each.kind == "wearable"]
     return ["## Daily figures", table(titles, rows)] if rows else [], worn or newest

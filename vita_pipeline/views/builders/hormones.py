@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import groupby
 
 from vita_pipeline.home import Home
 from vita_pipeline.measures.wording import ago, counted
@@ -45,12 +46,13 @@ def build(home: Home, today: date) -> Facts:
 
 
 def _group(title: str, members: Sequence[Series]) -> list[str]:
-    days = sorted({point.date for series in members for point in series.points})
+    columns = [
+        {day: ", ".join(map(_cell, own)) for day, own in groupby(each.points, lambda p: p.date)}
+        for each in members
+    ]
+    days = sorted({day for column in columns for day in column})
     titles = [escape(each.name + f" ({each.unit})" * bool(each.unit)) for each in members]
-    rows = (
-        [str(day), *(", ".join(_cell(p) for p in s.points if p.date == day) for s in members)]
-        for day in days
-    )
+    rows = ([str(day), *(column.get(day, "") for column in columns)] for day in days)
     trends = (
         f"{each.name}, {each.amount(each.latest)} on {each.latest.date}: {describe_trend(each)}"
         for each in members

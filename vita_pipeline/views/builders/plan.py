@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import Person
 from vita_pipeline.ledger.decisions import load_decisions
-from vita_pipeline.ledger.model import Decision
-from vita_pipeline.measures.wording import counted
-from vita_pipeline.training.gate.calendar import is_overdue
+from vita_pipeline.ledger.model import UNPROVEN, Decision
+from vita_pipeline.measures.wording import counted, with_weekday
+from vita_pipeline.training.gate.calendar import OPEN, is_overdue
 from vita_pipeline.training.gate.standing import describe_standing, named
 from vita_pipeline.training.gate.wording import describe_workout
 from vita_pipeline.training.planning.week import NO_PROGRAMME
@@ -32,7 +32,7 @@ def plan_blocks(home: Home, today: date, person: Person, *, with_week: bool) -> 
         return stopped
     try:
         recent = load_decisions(home, today - 2 * _WEEK)
-        live = load_decisions(home, states=("proposed", "accepted", "sent", "unverified"))
+        live = load_decisions(home, states=(*OPEN, *UNPROVEN))
         sessions = listing.load_listed(home, today - _WEEK if with_week else today, today + _WEEK)
     except VitaError as error:
         return [f"**The plan cannot be shown.** {escape(str(error))}"]
@@ -40,7 +40,7 @@ def plan_blocks(home: Home, today: date, person: Person, *, with_week: bool) -> 
         f"**Unproven: {escape(f'{named(each)} is {describe_standing(each)}')}.** Nothing is "
         "planned until that is settled: `vita sweep` shows the way out."
         for each in live
-        if each.state in ("sent", "unverified")
+        if each.state in UNPROVEN
     ]
     blocks = unproven or stopped
     if planned := [each for each in sessions if each.match.planned]:
@@ -70,8 +70,7 @@ def _today(
     if blocks:
         return ["## Today's session", *blocks]
     later = [
-        f"Next: {each.name} on {each.match.date:%a} {each.match.date}, "
-        f"{listing.state_of(each.match)}."
+        f"Next: {each.name} on {with_weekday(each.match.date)}, {listing.state_of(each.match)}."
         for each in sessions
         if each.match.date > today
     ]

@@ -13,7 +13,7 @@ from vita_pipeline.measures.checkins import count_days, mean_rating, show_day_ra
 from vita_pipeline.measures.daily import WEEK
 from vita_pipeline.measures.goals import RECENT_DAYS, Progress, as_lines
 from vita_pipeline.measures.weeks import compare_checkins
-from vita_pipeline.measures.wording import dated, first_of
+from vita_pipeline.measures.wording import dated, first_of, with_weekday
 from vita_pipeline.views.builders import written
 from vita_pipeline.views.builders.resting_on import Source, resting_on
 from vita_pipeline.views.builders.written import lines_under, plain_table
@@ -68,7 +68,7 @@ def _ratings(checkins: Sequence[Checkin], today: date) -> list[str]:
     rows = [[*row, month.get(row.name, whole)] for row in compare_checkins(checkins, today)]
     titles = ("", f"Last {WEEK} days", f"The {WEEK} before", "Change", f"Last {RECENT_DAYS} days")
     days = [today - timedelta(days=back) for back in range(WEEK)]
-    by_day = [[f"{day:%a} {day}", *show_day_ratings(checkins, day)] for day in days]
+    by_day = [[with_weekday(day), *show_day_ratings(checkins, day)] for day in days]
     return [
         f"The last check-in is of {dated(checkins[-1].date, today)}.",
         *plain_table(titles, rows),

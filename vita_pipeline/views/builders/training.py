@@ -24,7 +24,7 @@ from vita_pipeline.measures.sessions import (
     show_distance,
     total,
 )
-from vita_pipeline.measures.wording import dated, duration, first_of
+from vita_pipeline.measures.wording import dated, duration, first_of, with_weekday
 from vita_pipeline.store.generations import connect
 from vita_pipeline.trends.markdown import bullets, escape, table
 from vita_pipeline.trends.rendering import section
@@ -105,7 +105,7 @@ def _sessions(home: Home, load: Load, last: date, person: Person) -> list[str]:
     def row(session: Session) -> list[str]:
         score, name = load.scale.score(session), session.name or ""
         return [
-            f"{session.date:%a} {session.date}",
+            with_weekday(session.date),
             session.sport,
             "" if name.casefold() == session.sport else name,
             duration(session.duration_s) if session.duration_s else "unknown",

@@ -16,7 +16,7 @@ from vita_pipeline.measures.load import load_training
 from vita_pipeline.measures.recovery import load_recovery
 from vita_pipeline.measures.sessions import Session, load_sessions
 from vita_pipeline.measures.weight import load_weight
-from vita_pipeline.measures.wording import dated, duration, first_of
+from vita_pipeline.measures.wording import dated, duration, first_of, with_weekday
 from vita_pipeline.views.builders import resting_on, written
 from vita_pipeline.views.builders.written import lines_under, plain_table
 from vita_pipeline.views.facts import Facts
@@ -43,7 +43,7 @@ def build(home: Home, today: date) -> Facts:
                 compared += weeks.compare_training(load_training(home, today), person)
             except VitaError as error:  # load goes by the profile, which may have a mistake
                 mistakes += salvage_profile(home)[1] or [str(error)]
-            measured = _days(home, days, load_sessions(home, first, today), person)
+            measured = day_cells(home, days, person, of_the_last=" so far")
             sources += [
                 resting_on.wearable(recovery, steps=daily.latest(home, "steps", today)),
                 resting_on.workouts(home, today),
@@ -62,7 +62,7 @@ def build(home: Home, today: date) -> Facts:
         blocks.append(f"Nothing is on record for the last two weeks. The newest data is of {last}.")
     else:
         blocks.append(_NO_DATA)
-    rows = [[f"{d:%a} {d}", *measured[d], *show_day_ratings(loaded.entries, d)] for d in days]
+    rows = [[with_weekday(d), *measured[d], *show_day_ratings(loaded.entries, d)] for d in days]
     if by_day := plain_table(("Day", "Sleep", "Steps", "Training", *map(str.title, RATINGS)), rows):
         blocks += ["## Day by day", *by_day]
     said = [each for each in within(loaded.entries, first, today) if each.text or each.answer]
@@ -72,9 +72,11 @@ def build(home: Home, today: date) -> Facts:
     return Facts("\n\n".join([*blocks, *lines_under("Objectives", as_lines(done))]) + "\n", newest)
 
 
-def _days(
-    home: Home, days: Sequence[date], sessions: Sequence[Session], person: Person
+def day_cells(
+    home: Home, days: Sequence[date], person: Person, *, of_the_last: str = ""
 ) -> dict[date, list[str]]:
+    """Each day's sleep, steps and training. `of_the_last` follows the last day's steps."""
+
     def shown(metric: str) -> dict[date, str]:
         readings = daily.series(home, metric, days[0], days[-1])
         return {each.date: daily.show(metric, each.value, person) for each in readings}
@@ -82,9 +84,10 @@ def _days(
     def trained(session: Session) -> str:
         return session.sport + (f" {duration(session.duration_s)}" if session.duration_s else "")
 
+    sessions = load_sessions(home, days[0], days[-1])
     sleep, steps = shown("sleep_s"), shown("steps")
     if days[-1] in steps:
-        steps[days[-1]] += " so far"
+        steps[days[-1]] += of_the_last
     return {
         day: [
             sleep.get(day, ""),

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from vita_pipeline.home.structured import without_half_characters
 from vita_pipeline.wearables.gathering import Gathered
 from vita_pipeline.wearables.records import ExportError
 from vita_pipeline.wearables.responses import fields, garmin_days, garmin_workouts, hevy
@@ -43,7 +44,7 @@ def read_responses(text: str, found: Gathered) -> bool:
 def _documents(text: str) -> Iterator[Any]:
     """One, or several in a row as a script appends them."""
     decoder, end = json.JSONDecoder(), 0
-    text = text.rstrip()
+    text = without_half_characters(text).rstrip()
     if not text:
         raise ExportError("it is empty. Export it again.")
     while end < len(text):

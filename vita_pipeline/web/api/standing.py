@@ -9,6 +9,7 @@ from vita_pipeline.coach.briefs import archive
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.starter_file import REGISTRY
 from vita_pipeline.ledger.decisions import load_decisions
+from vita_pipeline.ledger.model import UNPROVEN
 from vita_pipeline.reads import freshness
 from vita_pipeline.reads.bounds import without_paths
 from vita_pipeline.reads.context import Context
@@ -90,7 +91,7 @@ def brief(context: Context) -> shapes.Brief:
 
 def board(context: Context) -> shapes.Board:
     home, today = context.home, context.today
-    live = load_decisions(home, states=(*OPEN, "sent", "unverified"))
+    live = load_decisions(home, states=(*OPEN, *UNPROVEN))
     found = {each.id: each for each in load_decisions(home, today - _RECENT) + live}
     rows = decision_rows(home, sorted(found.values(), key=lambda each: each.proposal.date))
     for row in (each for each in rows if is_overdue(found[each["id"]], today)):

@@ -35,7 +35,7 @@ def page(
     until: str = "",
     more: str = "",
 ) -> Response:
-    found, problem, limit = Found([], [], by_meaning=False), "", _MANY if more else _FEW
+    found, problem, limit = Found([], []), "", _MANY if more else _FEW
     try:
         filters = Filters(_day(since), _day(until), (kind,) if kind else ())
         if q.strip():

@@ -10,6 +10,9 @@ from fastapi.responses import JSONResponse, PlainTextResponse, RedirectResponse,
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from vita_pipeline.home.errors import VitaError, explain
+from vita_pipeline.home.files import printable
+from vita_pipeline.home.stamp import load_stamp
 from vita_pipeline.web.address import is_loopback
 from vita_pipeline.web.safety.access import is_signed_in
 from vita_pipeline.web.site import OWN_REQUEST, Site
@@ -17,6 +20,7 @@ from vita_pipeline.web.site import OWN_REQUEST, Site
 SIGN_IN, UPLOAD = "/sign-in", "/documents/upload"
 _READS = ("GET", "HEAD")
 _MOST_BYTES = 16 * 2**20  # of a form; an upload has the limits of the folder
+_OTHER_FORMAT = "This VITA cannot open its home any more. Start it again, and it says why."
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -67,11 +71,22 @@ class Guard:
         if _is_foreign(request, host):
             return PlainTextResponse("Another site cannot read or press anything here.", 403)
         is_public = is_static or path == SIGN_IN or OWN_REQUEST in request.scope
+        if refusal := self._refuse_the_home():
+            return refusal
         if not self._site.needs_sign_in or is_public or is_signed_in(self._site.home, request):
             return None
         if request.method in _READS and not path.startswith(("/api/", "/status")):
             return RedirectResponse(f"{SIGN_IN}?back={quote(path)}", 303)
         return JSONResponse({"error": "Sign in first."}, 401, {"WWW-Authenticate": "Bearer"})
+
+    def _refuse_the_home(self) -> Response | None:
+        """A newer VITA may have upgraded it since this one started. No page of it is built."""
+        try:
+            load_stamp(self._site.home.root)
+        except (VitaError, OSError) as error:
+            said = _OTHER_FORMAT if self._site.needs_sign_in else printable(explain(error))
+            return PlainTextResponse(said, 409)
+        return None
 
     def _answers_to(self, name: str) -> bool:
         """A stranger's name can be made to point here. An address cannot."""

@@ -12,7 +12,7 @@ from vita_pipeline.measures.daily import WEEK
 from vita_pipeline.measures.recovery import Recovery, describe_readiness, load_recovery
 from vita_pipeline.measures.sleep import Sleep
 from vita_pipeline.measures.weight import load_weight
-from vita_pipeline.measures.wording import ago, dated, duration
+from vita_pipeline.measures.wording import ago, capital, dated, duration
 from vita_pipeline.trends.markdown import listed
 
 # Our choices.
@@ -81,7 +81,7 @@ def _heart(name: str, standing: Standing, person: Person) -> str:
     def shown(value: float) -> str:
         return daily.show(standing.metric, value, person)
 
-    line = f"{name[0].upper()}{name[1:]} was {shown(latest.value)} {ago(latest.date, today)}"
+    line = f"{capital(name)} was {shown(latest.value)} {ago(latest.date, today)}"
     if baseline is None:
         return f"{line}, with no baseline yet."
     line += f", against a baseline of {shown(baseline.value)}."

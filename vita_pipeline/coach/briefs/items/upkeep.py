@@ -9,12 +9,12 @@ from vita_pipeline.home import Home, clock
 from vita_pipeline.imports.survey import survey_exports
 from vita_pipeline.ingest.survey import survey
 from vita_pipeline.ledger.decisions import load_decisions
-from vita_pipeline.ledger.model import Decision
+from vita_pipeline.ledger.model import UNPROVEN, Decision
 from vita_pipeline.measures.wording import counted, dated
 from vita_pipeline.provider.status import TITLES, load_status
 from vita_pipeline.store import query
 from vita_pipeline.store.generations import current_generation
-from vita_pipeline.training.gate.calendar import is_overdue
+from vita_pipeline.training.gate.calendar import OPEN, is_overdue
 from vita_pipeline.training.gate.standing import describe_standing, named
 from vita_pipeline.trends.markdown import listed
 from vita_pipeline.views import freshness, nights
@@ -25,10 +25,10 @@ _LONGEST_NIGHT = timedelta(minutes=30)  # after which Dagster ends a run
 
 
 def decision_items(home: Home, today: date) -> Iterator[Item]:
-    live = load_decisions(home, states=("proposed", "accepted", "sent", "unverified"))
+    live = load_decisions(home, states=(*OPEN, *UNPROVEN))
     decisions = sorted((e for e in live if not is_overdue(e, today)), key=lambda e: e.proposal.date)
     for each in decisions:
-        if each.state in ("sent", "unverified"):
+        if each.state in UNPROVEN:
             yield Item(
                 key=f"unproven:{each.id}",
                 section="alerts",

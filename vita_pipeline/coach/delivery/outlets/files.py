@@ -9,7 +9,8 @@ from vita_pipeline.coach.delivery.log import TEST
 from vita_pipeline.coach.delivery.outlets.failures import NotSent, within
 from vita_pipeline.coach.delivery.parts import Part
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.files import printable, write_atomically
+from vita_pipeline.home.files import append_whole, printable, write_atomically
+from vita_pipeline.home.waiting import run_for
 
 _SECONDS = 20
 _TEXT_FILES = (".txt", ".md", ".log", ".org")
@@ -39,6 +40,22 @@ def write(channel: Channel, key: str, part: Part) -> None:
     within(_SECONDS, lambda: _write(channel, key, part), "its disk did not answer")
 
 
+def has_arrived(channel: Channel, key: str, part: Part) -> bool | None:
+    """Read back, after a try that was cut short. None if the place cannot be read."""
+    path, text = Path(channel.address), f"{part.text}\n".encode()
+
+    def look() -> bool:
+        if channel.kind == "folder":
+            own = (each for each in path.iterdir() if each.name.startswith(_stem(key)))
+            return any(each.read_bytes() == text for each in own)
+        return path in path.parent.iterdir() and text in path.read_bytes()
+
+    try:
+        return run_for(_SECONDS, look)
+    except OSError:
+        return None
+
+
 def _write(channel: Channel, key: str, part: Part) -> None:
     path, text = Path(channel.address), f"{part.text}\n"
     folder = path if channel.kind == "folder" else path.parent
@@ -56,8 +73,12 @@ def _write(channel: Channel, key: str, part: Part) -> None:
         raise NotSent(f"{path} cannot be written: {error.strerror}") from None
 
 
+def _stem(key: str) -> str:
+    return "VITA " + re.sub(r"[^\w+-]", "-", key)
+
+
 def _free_name(folder: Path, key: str) -> Path:
-    stem = "VITA " + re.sub(r"[^\w+-]", "-", key)
+    stem = _stem(key)
     path, number = folder / f"{stem}.txt", 1
     while key != TEST and path.exists():
         number += 1
@@ -67,12 +88,5 @@ def _free_name(folder: Path, key: str) -> Path:
 
 def _append(path: Path, content: bytes) -> None:
     with path.open("ab", buffering=0) as file:
-        length = file.seek(0, os.SEEK_END)
-        content = b"\n\n" * bool(length) + content
-        try:
-            while content:
-                content = content[file.write(content) :]
-            os.fsync(file.fileno())
-        except OSError:
-            file.truncate(length)  # so that the next try does not follow half of this one
-            raise
+        gap = b"\n\n" * bool(file.seek(0, os.SEEK_END))
+        append_whole(file, gap + content, is_durable=True)

@@ -9,11 +9,11 @@ from vita_pipeline.coach.delivery.telegram.api import MOST_BYTES
 from vita_pipeline.coach.delivery.telegram.offers import offer, waiting
 from vita_pipeline.coach.delivery.telegram.updates import Said
 from vita_pipeline.coach.dialogue.reading.message import Reading, read_reply
-from vita_pipeline.coach.dialogue.replies import load_replies, store_reply
 from vita_pipeline.coach.dialogue.replying import Replied, reply
 from vita_pipeline.coach.dialogue.wording import CANNOT_DECIDE, KEPT
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import Settings
+from vita_pipeline.journal.replies import load_replies, store_reply
 from vita_pipeline.ledger.model import Decision
 from vita_pipeline.measures.wording import counted
 

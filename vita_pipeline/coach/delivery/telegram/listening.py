@@ -33,6 +33,7 @@ from vita_pipeline.coach.delivery.telegram.state import Begun, load_state, save_
 from vita_pipeline.coach.delivery.telegram.updates import Pressed, Said, read_update
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.ledger.model import UNPROVEN
 from vita_pipeline.training.gate.deciding import load_decision
 
 _POLL_SECONDS = 25
@@ -41,7 +42,7 @@ _SECONDS_BETWEEN_LOOKS = 5  # at whether the bot was removed, during a pause
 _FAILURES_BEFORE_TELLING = 3  # one conflict is only a restart overlapping the last poll
 # Telegram keeps an update for a day, and after a quiet week numbers the next one at random.
 _OFFSET_LASTS = timedelta(days=2)
-_UNSETTLED = ("accepted", "sent", "unverified")
+_UNSETTLED = ("accepted", *UNPROVEN)
 _sleep = time.sleep
 
 

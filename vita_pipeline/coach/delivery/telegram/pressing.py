@@ -10,7 +10,7 @@ from vita_pipeline.coach.delivery.telegram.offers import heading, waiting
 from vita_pipeline.coach.delivery.telegram.updates import Pressed
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import Detail
-from vita_pipeline.ledger.model import Decision
+from vita_pipeline.ledger.model import UNPROVEN, Decision
 from vita_pipeline.training.gate import deciding
 from vita_pipeline.training.gate.drain import drain
 from vita_pipeline.training.gate.standing import describe_standing, findings, next_step
@@ -37,7 +37,7 @@ def describe_result(decision: Decision, detail: Detail, waits: str | None = None
     lines = [f"{heading(decision)} ({decision.id}) is {describe_standing(decision)}."]
     if waits:
         lines.append(waits)
-    elif decision.state in ("sent", "unverified", "failed"):
+    elif decision.state in (*UNPROVEN, "failed"):
         lines += [*findings(decision), next_step(decision) or ""]
     elif decision.state == "verified":
         lines += decision.receipts[-1].detail.get("notes", [])

@@ -7,15 +7,11 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal
 
-from vita_pipeline.journal.days import WEEKDAYS, monday_of
+from vita_pipeline.journal.days import MONTH_PATTERN, WEEKDAYS, monday_of, month_named
 
 DAY = timedelta(days=1)
 MARK = re.compile(r"@(\d+)@")
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
+_MONTH = f"(?:{MONTH_PATTERN})"
 _WEEKDAY, _NTH = f"(?:{'|'.join(WEEKDAYS)})", r"\d\d?(?:st|nd|rd|th)"
 _DATE = (
     rf"(?:\d{{4}}-\d\d?-\d\d?|(?:the )?{_NTH}?(?: of)? ?{_MONTH}(?: 20\d\d)?"
@@ -142,7 +138,7 @@ def _date(words: str, start: date, today: date) -> date:
     if day > 1000 and len(numbers) == 3:
         year, month, day = numbers
     elif named:
-        year, month = [*numbers, None][1], _MONTHS.split().index(named[0][:3]) + 1
+        year, month = [*numbers, None][1], month_named(named[0])
     elif len(numbers) > 1:
         month, day = sorted(numbers[:2])
         year = numbers[2] % 100 + 2000 if len(numbers) > 2 else None
@@ -168,7 +164,7 @@ def days_in(spans: Sequence[Span], today: date) -> list[date]:
             joined[-1] = replace(joined[-1], last=joined[-1].first + (span.last - span.first))
         elif joined and span.kind == "until":
             joined[-1] = replace(joined[-1], last=one_day(span.words, today, joined[-1].first))
-        elif joined and span.words in WEEKDAYS and 0 < (joined[-1].last - span.first).days > 3:
+        elif joined and span.words in WEEKDAYS and (joined[-1].last - span.first).days > 3:
             joined.append(replace(span, first=span.first + 7 * DAY, last=span.last + 7 * DAY))
         else:
             joined.append(span)

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from vita_pipeline.claims.language.numbers import SMALL
 from vita_pipeline.journal.days import WEEKDAYS
 
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _VERBS = (
     "be|do|skip|swap|move|rest|take|have|need|go|train|run|ride|lift|only|just|get|make|not|try|see"
 )
@@ -68,7 +68,7 @@ _SPELLINGS = {
     r"a fortnight": "2 weeks",
 } | {
     rf"{word}(?= (?:more )?(?:day|week|night|hour|min|clean|good|session|workout))": str(n)
-    for n, word in enumerate(_NUMBERS.split(), 1)
+    for n, word in enumerate(SMALL[1:15], 1)
 }
 _PATTERNS = [(re.compile(rf"(?<![\w'])(?:{old})(?!\w)"), new) for old, new in _SPELLINGS.items()]
 # Long enough that one slip makes no other word of them, but for those of `_OTHER_WORDS`.
@@ -82,6 +82,7 @@ _MENDED = (
     "exhausted",
     "weekend",
 )
+_LONG = ("wednesday", "saturday", "tomorrow")  # in which two slips are mended
 _OTHER_WORDS = {
     "sundae",
     "sundry",
@@ -124,6 +125,3 @@ def _mended(word: str) -> str:
     near = [each for each, count in slips.items() if count == 1]
     near = near or [each for each, count in slips.items() if count == 2 and each in _LONG]
     return near[0] if len(near) == 1 else word
-
-
-_LONG = ("wednesday", "saturday", "tomorrow")

@@ -16,6 +16,7 @@ from vita_pipeline.home.settings import Model
 from vita_pipeline.llm import Budget, Client, ModelError
 from vita_pipeline.llm.errors import Reach
 from vita_pipeline.llm.tiers import pin
+from vita_pipeline.measures.wording import capital
 from vita_pipeline.recall.entities.finding.model import Finding, Kind
 from vita_pipeline.recall.entities.names import Phrases, key_of
 
@@ -138,7 +139,7 @@ def _borne_out(named: _Named, text: str) -> Finding | None:
     if not re.search(r"[^\W\d_]", name):
         return None
     is_proper = named.kind != "topics" and not said.islower()
-    return Finding(named.kind, name[0].upper() + name[1:], said, place[0], is_proper=is_proper)
+    return Finding(named.kind, capital(name), said, place[0], is_proper=is_proper)
 
 
 def _digest(text: str) -> str:

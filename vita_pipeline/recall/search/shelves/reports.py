@@ -11,11 +11,11 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.fingerprints import fingerprint
 from vita_pipeline.recall.search.lexicon import load_lexicon
 from vita_pipeline.recall.search.model import Item, Items, Shelf
+from vita_pipeline.recall.search.private import is_never_sent
 from vita_pipeline.recall.search.shelves.files import files_under, is_plain, read_text
 from vita_pipeline.recall.search.shelves.naming import names_of
 from vita_pipeline.store.generations import connect, current_generation
 
-_STRUCTURED = (".json", ".ndjson", ".xml")
 _RESULTS = """
     SELECT r.id, r.date, marker_id, printed_marker, printed_text, printed_unit, reference_range,
            status, flag, page, corrected, d.source_file, extracted, document_type, d.lab_name
@@ -59,7 +59,6 @@ class _Strangers:
 
 
 def _document(home: Home, name: str, strangers: _Strangers) -> Items:
-    from vita_pipeline.ingest.successors import is_sheet
 
     try:
         read: dict[str, Any] = json.loads(read_text(home, name))
@@ -70,12 +69,7 @@ def _document(home: Home, name: str, strangers: _Strangers) -> Items:
     path, title = f"memory/sources/{source}", PurePosixPath(source).stem
     if not is_plain(home, path):
         return Items()
-    is_private = (
-        kind == "imaging"
-        or is_sheet(source)
-        or source.casefold().endswith(_STRUCTURED)
-        or source in strangers
-    )
+    is_private = is_never_sent(source, kind) or source in strangers
     names = f"report, document, {load_lexicon().called.get(kind, '')}"
     link = f"/documents/report/{fingerprint(read.get('sha256'))}?sheet="
     return Items(

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 _ALIKE = 0.5  # lines that share less are different lines, not one line changed
-_STEP = re.compile(r" +(.+?: )(warm-up [^;]*; )?")
+_STEP = re.compile(r" ++(.+?: )(warm-up [^;]*; )?")
 
 
 class Part(NamedTuple):

@@ -1,21 +1,22 @@
 """The board, one decision, and all there have been."""
 
 from datetime import timedelta
-from math import ceil
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, HTTPException
 from fastapi.responses import Response
 
 from vita_pipeline.home import clock
-from vita_pipeline.ledger.model import WORKOUT, Decision
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT, Decision
 from vita_pipeline.lineage.training import is_training
+from vita_pipeline.training.gate.calendar import OPEN
 from vita_pipeline.training.gate.conflicts import without_rivals
 from vita_pipeline.training.gate.looking import look_at_board, look_up, search_history
 from vita_pipeline.training.gate.rows import decision_rows
 from vita_pipeline.training.planning.week import NO_PROGRAMME
 from vita_pipeline.training.sessions.obstacle import load_obstacle
+from vita_pipeline.web.pages.paging import paged
 from vita_pipeline.web.site import Visit
 
 router = APIRouter(prefix="/board")
@@ -23,9 +24,9 @@ router = APIRouter(prefix="/board")
 _JUST_NOW = timedelta(minutes=15)
 _ON_A_PAGE = 40
 _OUTCOMES = {
-    "open": ("Still open", ("proposed", "accepted")),
+    "open": ("Still open", OPEN),
     "done": ("Carried out", ("verified", "applied")),
-    "trouble": ("Failed or unproven", ("sent", "unverified", "resolved", "failed")),
+    "trouble": ("Failed or unproven", (*UNPROVEN, "resolved", "failed")),
     "declined": ("Rejected or withdrawn", ("rejected", "withdrawn")),
     "lapsed": ("Expired or superseded", ("expired", "superseded")),
 }
@@ -81,25 +82,21 @@ def _part(visit: Visit, decision: Decision) -> Part:
 
 
 @router.get("/history")
-def history(
-    visit: Visit, q: str = "", outcome: str = "", kind: str = "", page: Annotated[int, Query()] = 1
-) -> Response:
+def history(visit: Visit, q: str = "", outcome: str = "", kind: str = "") -> Response:
     _, states = _OUTCOMES.get(outcome, ("", ()))
     ids = visit.kept(
         ("board history", states, kind, q),
         lambda: search_history(visit.home, states=states, kind=kind, words=q),
     )
-    pages = max(ceil(len(ids) / _ON_A_PAGE), 1)
-    page = min(max(page, 1), pages)
-    shown = ids[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE]
-    decisions = sorted(look_up(visit.home, shown), key=lambda each: shown.index(each.id))
+    page = paged(visit, ids, _ON_A_PAGE)
+    decisions = sorted(look_up(visit.home, page.items), key=lambda each: page.items.index(each.id))
     asked = {"q": q, "outcome": outcome, "kind": kind}
     return visit.page(
         "board/history.html",
         rows=decision_rows(visit.home, decisions),
         total=len(ids),
-        page=page,
-        pages=pages,
+        page=page.number,
+        pages=page.pages,
         asked=asked,
         query=urlencode({name: value for name, value in asked.items() if value}),
         outcomes={name: label for name, (label, _) in _OUTCOMES.items()},

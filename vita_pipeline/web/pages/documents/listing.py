@@ -15,9 +15,9 @@ from vita_pipeline.review import uploads
 from vita_pipeline.review.deferred import with_deferred
 from vita_pipeline.web.pages.documents.desk import desk_of
 from vita_pipeline.web.pages.documents.exports import Export, exports_of
-from vita_pipeline.web.pages.documents.paging import paged
 from vita_pipeline.web.pages.documents.shelf import Report, Shelf, shelf_of, unlisted
 from vita_pipeline.web.pages.documents.wording import sentence
+from vita_pipeline.web.pages.paging import paged
 from vita_pipeline.web.site import Visit
 
 router = APIRouter()

@@ -24,10 +24,10 @@ from vita_pipeline.web.pages.documents.forms import (
 )
 from vita_pipeline.web.pages.documents.history import in_force
 from vita_pipeline.web.pages.documents.listing import frame
-from vita_pipeline.web.pages.documents.paging import paged
 from vita_pipeline.web.pages.documents.shelf import Report, shelf_of
 from vita_pipeline.web.pages.documents.spots import Spot, spot_of
 from vita_pipeline.web.pages.documents.wording import sentence
+from vita_pipeline.web.pages.paging import paged
 from vita_pipeline.web.site import Visit
 
 router = APIRouter()

@@ -1,4 +1,4 @@
-"""Write an upload to the home's cache as it arrives, and start the update that takes it in."""
+"""Write an upload to the home's `inbox/` as it arrives, and start the update that takes it in."""
 
 import hmac
 import shutil

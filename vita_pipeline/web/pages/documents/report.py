@@ -14,7 +14,6 @@ from vita_pipeline.review.typed import day_in
 from vita_pipeline.web.pages.documents.desk import carry_out, desk_of
 from vita_pipeline.web.pages.documents.forms import Sent, filled_in, marker_names, typed_over
 from vita_pipeline.web.pages.documents.history import in_force
-from vita_pipeline.web.pages.documents.paging import paged
 from vita_pipeline.web.pages.documents.pictures import page_count
 from vita_pipeline.web.pages.documents.shelf import (
     extraction_of,
@@ -23,6 +22,7 @@ from vita_pipeline.web.pages.documents.shelf import (
     why_not_shown,
 )
 from vita_pipeline.web.pages.documents.wording import sentence
+from vita_pipeline.web.pages.paging import paged
 from vita_pipeline.web.site import Visit
 
 router = APIRouter()

@@ -2,6 +2,8 @@
 
 import re
 
+from vita_pipeline.measures.wording import capital
+
 _REWORDED = [
     (r"^\w{10} needs `vita review fix`: ", "It needs a fix: "),
     (r"; --force takes it all the same", ", or tick “Keep it even if implausible”"),
@@ -46,5 +48,5 @@ def sentence(message: str) -> str:
     """A message that starts with a name, such as eGFR, keeps its letters."""
     text = reworded(message).strip()
     first = text.partition(" ")[0].rstrip(":,")
-    text = text[:1].upper() + text[1:] if first.isalpha() and first.islower() else text
+    text = capital(text) if first.isalpha() and first.islower() else text
     return text if text.endswith((".", "?")) else f"{text}."

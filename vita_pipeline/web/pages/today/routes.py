@@ -10,7 +10,7 @@ from vita_pipeline.coach.briefs.archive import load_day, load_last
 from vita_pipeline.coach.dialogue.reading.alarms import alarm
 from vita_pipeline.home import VitaError, clock
 from vita_pipeline.journal.checkins import add_checkin, load_checkins
-from vita_pipeline.ledger.model import WORKOUT
+from vita_pipeline.ledger.model import UNPROVEN, WORKOUT
 from vita_pipeline.lineage import morning
 from vita_pipeline.measures.questions import choose_questions
 from vita_pipeline.store.generations import current_generation
@@ -36,7 +36,6 @@ Rating = Annotated[int | None, Form(ge=1, le=5)]
 router = APIRouter()
 
 _GONE = ("superseded", "expired", "rejected", "withdrawn")
-_UNPROVEN = ("sent", "unverified")
 
 
 @router.get("/")
@@ -116,7 +115,7 @@ def _board(visit: Visit, asked: tuple[str, ...]) -> dict[str, Any]:
         "sessions": [rows[name] for name in own],
         "asked": [rows[name] for name in asked if name in rows],
         "waiting": sum(each.state == "proposed" for each in others),
-        "unproven": sum(each.state in _UNPROVEN for each in others),
+        "unproven": sum(each.state in UNPROVEN for each in others),
     }
 
 

@@ -10,7 +10,7 @@ from vita_pipeline.measures import daily
 from vita_pipeline.measures.baselines import Standing
 from vita_pipeline.measures.daily import WEEK, Reading
 from vita_pipeline.measures.recovery import describe_readiness, load_recovery
-from vita_pipeline.measures.wording import first_of
+from vita_pipeline.measures.wording import capital, first_of
 from vita_pipeline.web.pages.wording import lettered
 
 DAYS, _GAP_DAYS = 28, 2
@@ -54,7 +54,7 @@ def load_morning(home: Home, today: date, person: Person) -> Morning:
     why = describe_readiness(recovery).removeprefix("Readiness: unknown. ")
     if recovery.verdict:
         warnings = "; ".join(filter(None, recovery.signals.values()))
-        why = f"{warnings[:1].upper()}{warnings[1:]}." if warnings else "No warning signs."
+        why = f"{capital(warnings)}." if warnings else "No warning signs."
     return Morning(recovery.verdict, lettered(why), tiles)
 
 

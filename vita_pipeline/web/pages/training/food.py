@@ -19,7 +19,7 @@ from vita_pipeline.nutrition.body import load_body
 from vita_pipeline.nutrition.days import load_days, with_energy
 from vita_pipeline.nutrition.targets import Targets, find_targets
 from vita_pipeline.nutrition.units import energy_number
-from vita_pipeline.web.pages.training.days import asked_day
+from vita_pipeline.web.pages.days import asked_day
 from vita_pipeline.web.pages.wording import for_a_page
 from vita_pipeline.web.site import Visit
 

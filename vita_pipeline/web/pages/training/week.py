@@ -18,7 +18,7 @@ from vita_pipeline.training.sessions.concerns import SPOKEN_OF, read_concerns
 from vita_pipeline.training.sessions.matching import Matched
 from vita_pipeline.training.sessions.pages import write_pages
 from vita_pipeline.training.sessions.verdicts import assess, has_card, load_cards
-from vita_pipeline.web.pages.training.days import asked_day
+from vita_pipeline.web.pages.days import asked_day
 from vita_pipeline.web.pages.training.standing import kept_open, plan_afresh
 from vita_pipeline.web.site import Visit
 

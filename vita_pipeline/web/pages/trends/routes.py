@@ -1,7 +1,6 @@
 """The pages under the subnav: body, fitness, sleep, glucose, lifts and imaging."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import date, timedelta
 
 from fastapi import APIRouter, HTTPException
@@ -14,6 +13,7 @@ from vita_pipeline.measures.wording import first_of, percent, source_names
 from vita_pipeline.trends.imaging import load_studies
 from vita_pipeline.trends.markdown import source_label
 from vita_pipeline.trends.series import BODY, FITNESS
+from vita_pipeline.web.pages.days import day_or_none
 from vita_pipeline.web.pages.documents.shelf import shelf_of
 from vita_pipeline.web.pages.trends import choices, glucose, lifts, overview, wearables
 from vita_pipeline.web.pages.trends.figures import Figure, Sheet, axis_from
@@ -109,7 +109,7 @@ def _charts(
 def sensor(visit: Visit, until: str = "", day: str = "") -> HTMLResponse:
     """A span ends with its newest reading. `day` shows one day instead."""
     home, today = visit.home, visit.today
-    wanted = min(_day(day or until) or today, today)
+    wanted = min(day_or_none(day or until) or today, today)
     last = glucose.last_day(home, wanted) if has_record(visit) else None
     newest = glucose.last_day(home, today) if has_record(visit) else None
     last = last or (newest and glucose.day_after(home, wanted, today))
@@ -148,12 +148,6 @@ def sensor(visit: Visit, until: str = "", day: str = "") -> HTMLResponse:
         percent=percent,
         source_names=source_names,
     )
-
-
-def _day(text: str) -> date | None:
-    with suppress(ValueError):
-        return date.fromisoformat(text)
-    return None
 
 
 @router.get("/lifts")

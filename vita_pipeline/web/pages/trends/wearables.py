@@ -13,7 +13,7 @@ from vita_pipeline.measures.daily import HRV_METRICS, WEEK
 from vita_pipeline.measures.recovery import Recovery
 from vita_pipeline.measures.sleep import describe_sleep
 from vita_pipeline.measures.weight import describe_scale_fat, describe_weight, load_weight
-from vita_pipeline.measures.wording import duration, first_of
+from vita_pipeline.measures.wording import capital, duration, first_of
 from vita_pipeline.store import query
 from vita_pipeline.web.pages.trends.figures import SIZE, Figure, Key, daily_chart
 
@@ -118,6 +118,5 @@ class Charting:
         )
         title, unit = _TITLES[metric]
         unit = unit or self.person.weight_unit
-        sentences = [each.removeprefix(f"{title}: ") for each in sentences]
-        sentences = [each[:1].upper() + each[1:] for each in sentences]
+        sentences = [capital(each.removeprefix(f"{title}: ")) for each in sentences]
         return [Figure(title, unit, drawing, [*legend, *keys], sentences)]

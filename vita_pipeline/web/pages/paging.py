@@ -15,6 +15,8 @@ class Paged(Generic[T]):
     items: Sequence[T]
     first: int  # counted from 1
     total: int
+    number: int
+    pages: int
     before: str | None
     after: str | None
 
@@ -29,4 +31,6 @@ def paged(visit: Visit, items: Sequence[T], size: int) -> Paged[T]:
 
     start = (number - 1) * size
     shown = items[start : start + size]
-    return Paged(shown, start + 1, len(items), address(number - 1), address(number + 1))
+    return Paged(
+        shown, start + 1, len(items), number, last, address(number - 1), address(number + 1)
+    )

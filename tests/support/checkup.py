@@ -1,0 +1,20 @@
+import socket
+
+
+def free_ports():
+    """Options that keep `vita doctor` off the machine's own ports."""
+    with socket.socket() as web, socket.socket() as dagster:
+        for each in (web, dagster):
+            each.bind(("127.0.0.1", 0))
+        return "--port", web.getsockname()[1], "--dagster-port", dagster.getsockname()[1]
+
+
+def state_of(root):
+    """Each file and folder, with what a change would show in."""
+    return {
+        path.relative_to(root).as_posix(): (
+            path.stat().st_mode,
+            path.is_file() and (path.stat().st_mtime_ns, path.read_bytes()),
+        )
+        for path in root.rglob("*")
+    }

@@ -181,8 +181,8 @@ def _secret(kind: str) -> str:
     if sys.stdin and sys.stdin.isatty():
         note(steps)
         return str(typer.prompt(f"Paste the {what} (it is not shown)", hide_input=True, err=True))
-    if given := piped_key():
-        return given
+    if piped := piped_key():
+        return piped
     raise VitaError(
         f"No {what} came on standard input or in {variable}. {steps} "
         f"Then run `vita notify add {kind}` in a terminal."

@@ -10,6 +10,7 @@ from vita_pipeline.demo.life.training import LIGHT_WEEK, session, week_of_block
 from vita_pipeline.home import Home
 from vita_pipeline.journal.checkins import add_checkin
 from vita_pipeline.journal.commitments import add_commitment
+from vita_pipeline.journal.days import monday_of
 from vita_pipeline.journal.goals import add_goal, add_occurrence
 from vita_pipeline.journal.injuries import add_injury, heal_injury
 from vita_pipeline.journal.objectives import add_objective
@@ -117,7 +118,7 @@ def _goals(home: Home, today: date) -> None:
 
 
 def _objectives(home: Home, today: date) -> None:
-    monday = today - timedelta(days=today.weekday())
+    monday = monday_of(today)
     for week in (monday - timedelta(days=7), monday):
         is_light = week_of_block(week) == LIGHT_WEEK
         training = "Keep the light week light" if is_light else "Hit every planned set on the bench"

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +10,6 @@ from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.files import refuse_newer, write_atomically
 
 VERSION = 1
-
-# The partial file of an atomic write is named after the process, which threads share.
-_WRITING = threading.Lock()
 
 
 class DamagedAnswerError(VitaError):
@@ -59,8 +55,7 @@ def store_answer(home: Home, sha256: str, answer: Answer, *, model: str) -> None
         "checksum": _checksum(sha256, transcript, answer.saw_picture),
         "transcript": transcript,
     }
-    with _WRITING:
-        write_atomically(_path(home, sha256), json.dumps(stored, indent=1, ensure_ascii=False))
+    write_atomically(_path(home, sha256), json.dumps(stored, indent=1, ensure_ascii=False))
 
 
 def _path(home: Home, sha256: str) -> Path:

@@ -5,15 +5,13 @@ import subprocess
 
 import pytest
 
-from tests.support.checkup import free_ports, state_of
+from tests.support.checkup import free_ports, keep_one_view, state_of
 from tests.support.gate import NOW
 from vita_pipeline.cli import building
 from vita_pipeline.home import zones
 from vita_pipeline.imports.importing import import_exports
 from vita_pipeline.ingest.survey import survey
 from vita_pipeline.runner.report import report_changes
-from vita_pipeline.views.building import build_view
-from vita_pipeline.views.registry import load_registry
 
 
 class Doctor:
@@ -71,13 +69,12 @@ def doctor(vita, tmp_path, monkeypatch):
 @pytest.fixture
 def update(home, build, monkeypatch):
     """Also for `vita update-trends`, which other tests run through Dagster."""
+    keep_one_view(home)
 
     def run(*_, **__):
         before = survey(home).manifest
         import_exports(home)
         manifest = build().manifest
-        for name in load_registry(home).views:
-            build_view(home, name)
         return report_changes(home, before, manifest, remaining=0)
 
     monkeypatch.setattr(building, "run_update", run)

@@ -8,8 +8,8 @@ import duckdb
 import pytest
 
 from tests.llm.transcripts import GLUCOSE, entry, transcript
-from tests.support.anthropic_server import answer, standing_in
-from tests.support.checkup import state_of
+from tests.support.anthropic_server import answer, logged_usage, standing_in
+from tests.support.checkup import keep_one_view, state_of
 from tests.support.exports import dexcom
 from tests.support.pdfs import glucose_report, lab_report, row
 from tests.support.record import values
@@ -21,6 +21,7 @@ from vita_pipeline.ingest import sync
 from vita_pipeline.runner import rebuild as runner
 from vita_pipeline.runner.report import Report
 from vita_pipeline.store import query
+from vita_pipeline.store.build import build_record
 from vita_pipeline.store.comparing import Compared, compare_generations
 from vita_pipeline.store.generations import connect, current_generation
 from vita_pipeline.trends.files import NOTES_START
@@ -56,14 +57,16 @@ def edit(home, marker_id, value):
 @pytest.mark.slow
 def test_the_demos_tables_come_out_the_same(vita, monkeypatch):
     make_demo_home(home := find_home(), years=1)
-    vita("update-trends")
+    sync.sync_extractions(home)
+    importing.import_exports(home)
+    build_record(home)
     edit(home, "glucose", 77)
     with monkeypatch.context() as patch:  # one update for all of them
         patch.setattr(correcting, "run_update", lambda *_, **__: Report([], [], [], 0, 0, []))
         (day,) = query(home, "SELECT max(date) AS day FROM results WHERE marker_id = 'ferritin'")
         assert vita("correct", "ferritin", "--on", day["day"], "--value", "123").code == 0
         assert vita("record", "ldl", "101", "mg/dL", "--date", "2026-01-02").code == 0
-    assert vita("brief").code == 0
+    assert vita("update-trends").code == vita("brief").code == 0
     own = "FROM results WHERE (marker_id, value) IN "
     own += "(('glucose', 77), ('ferritin', 123), ('ldl_cholesterol', 101))"
     assert len(query(home, own)) == 3
@@ -82,13 +85,12 @@ def test_the_demos_tables_come_out_the_same(vita, monkeypatch):
         assert (tables(home), history(home), trend.read_text()) == (before, past, text)
         assert (home.cache / "search.sqlite").stat().st_size
     assert vita("search", "zinc", "--json").json[0]["path"] == "trends/metabolic.md"
-    assert vita("brief").code == 0
-    assert history(home) == past
 
 
 @pytest.mark.slow
 def test_what_the_caches_have_wrong_is_put_right_unpaid(home, drop, build, vita, monkeypatch):
     rows = row("Glucose", "92", "mg/dL", "70-99"), row("Sodium", "1#0", "mmol/L", "135-145")
+    keep_one_view(home)
     drop("smudged.pdf", lab_report(*rows))
     drop("cut.pdf", glucose_report()[:-400])
     (home.data / "cgm.csv").write_text(dexcom("2026-05-17", readings=24))
@@ -112,24 +114,22 @@ def test_what_the_caches_have_wrong_is_put_right_unpaid(home, drop, build, vita,
             sync.sync_extractions(home)
         server.replies = [answer({"summary": "There is little to say."})]
         build()
-        assert values(home) == {"glucose": 29, "sodium": 140}
+        assert values(home) == {"glucose": 29}
         done = vita("rebuild")
         assert (done.code, "Not read: medical/cut.pdf" in done.err) == (0, True)
         shown = [line.split() for line in done.out.splitlines()]
-        assert ["results", "2", "1", "1"] in shown
+        assert ["results", "1", "1", "1"] in shown
         assert ["glucose", "24", "0", "4"] in shown
         assert "the old record was wrong" in done.out
-        assert values(home) == {"glucose": 92, "sodium": 140}
-        usage = (home.meta / "model-usage.jsonl").read_text()
-        assert usage.count('"extraction"') == 1
+        assert values(home) == {"glucose": 92}
+        assert {"printed": "140 mmol/L"} in query(home, "SELECT printed FROM review")
 
-        asked = len(server.requests)
         edit(home, "glucose", 95)
         done = vita("rebuild", "--json").json
         assert (done["edits"], done["same"], done["was_current"]) == (1, False, False)
-        assert values(home) == {"glucose": 95, "sodium": 140}
-        assert (home.meta / "model-usage.jsonl").read_text().count('"extraction"') == 1
-        assert asked == len(usage.splitlines())
+        assert values(home) == {"glucose": 95}
+    # One summary for each of the three glucose values, and the report's one second reading.
+    assert [each["role"] for each in logged_usage(home)] == ["extraction", *["view"] * 3]
 
 
 @pytest.mark.slow

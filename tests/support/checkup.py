@@ -1,3 +1,4 @@
+import json
 import socket
 
 
@@ -10,11 +11,22 @@ def free_ports():
 
 
 def state_of(root):
-    """Each file and folder, with what a change would show in."""
+    """Each file and folder, with what a change would show in. Trying a lock touches its file."""
     return {
         path.relative_to(root).as_posix(): (
             path.stat().st_mode,
-            path.is_file() and (path.stat().st_mtime_ns, path.read_bytes()),
+            path.is_file()
+            and path.suffix != ".lock"
+            and (path.stat().st_mtime_ns, path.read_bytes()),
         )
         for path in root.rglob("*")
     }
+
+
+def keep_one_view(home):
+    """For tests that build often."""
+    path = home.meta / "view-registry.json"
+    views = {
+        "health-snapshot": (registry := json.loads(path.read_text()))["views"]["health-snapshot"]
+    }
+    path.write_text(json.dumps(registry | {"views": views}))

@@ -1,5 +1,6 @@
 """Providers and channels, as they stood when last used. None is asked."""
 
+import shlex
 from collections.abc import Iterator
 from importlib.util import find_spec
 
@@ -7,7 +8,7 @@ from vita_pipeline.checkup.findings import Check, Found, Patient, ok, problem, w
 from vita_pipeline.checkup.machine import how_to_install
 from vita_pipeline.coach.delivery.standing import load_standings
 from vita_pipeline.provider.standing import is_refused
-from vita_pipeline.provider.status import TITLES, load_status
+from vita_pipeline.provider.status import TITLES, load_status, status_file
 from vita_pipeline.provider.switch import is_copied
 
 
@@ -16,7 +17,8 @@ def _providers(patient: Patient) -> Iterator[Found]:
     for status in load_status(home):
         name, notice = status.provider, status.warning(today)
         if name not in TITLES:
-            yield problem(notice or "", "Run `vita sync`.")
+            remove = f"`rm {shlex.quote(str(status_file(home)))}`"
+            yield problem(notice or "", f"Run {remove}, and `vita sync` if you have a provider.")
         elif name == "garminconnect" and not find_spec("garminconnect"):
             found = "Garmin Connect is set up, but its library is not installed."
             yield problem(found, f"{how_to_install('garminconnect')}.")

@@ -75,7 +75,7 @@ def _run(
             yield halt.found
         except Exception as error:
             message = explain(error)
-            if not (cause := told.get(message)):
+            if not (cause := next((told[each] for each in told if each in message), None)):
                 yield problem(message, check.mend)
     unfinished.add(check.name)
     if cause:

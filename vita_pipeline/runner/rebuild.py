@@ -129,9 +129,9 @@ def _build_the_views(home: Home, done: Rebuilt) -> None:
 
 def _build_the_memory(home: Home, done: Rebuilt) -> None:
     empty_index(home)
-    for name in (INSIGHTS, SEARCH_INDEX):
-        try:
-            materialize(home, [name], Progress())
-        except VitaError as error:
-            outcome = take_outcome(home, name)
-            done.errors += outcome.problems if outcome else [str(error)]
+    assets = INSIGHTS, SEARCH_INDEX
+    try:
+        materialize(home, assets, Progress())
+    except VitaError as error:
+        outcomes = filter(None, (take_outcome(home, name) for name in assets))
+        done.errors += [problem for each in outcomes for problem in each.problems] or [str(error)]

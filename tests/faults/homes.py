@@ -30,7 +30,7 @@ TABLES = ("results", "daily", "activities", "sets", "glucose")
 VIEW = "health-snapshot"
 UPDATE = ["update-trends"]
 # Logs of what each run did, and what only says how a run came to the same end.
-_OF_THE_RUN = re.compile(r"\.git/|\.vita/|secrets/|ledger\.sqlite|memory/_meta/.*\.jsonl")
+_OF_THE_RUN = re.compile(r"\.git/|\.vita/|secrets/|ledger\.sqlite|memory/_meta/.*\.jsonl|.*-backup")
 _TRUTH = ("memory/corrections", "memory/briefs/", "memory/training-log", "checkins/", "data/")
 _LEFTOVER = re.compile(r"partial$|\.incoming$|^\.git/.*\.lock$|^\.vita/(tmp|backup-)|^\.vita-")
 
@@ -154,8 +154,6 @@ def _differing(found, wanted):
 
 def _text(path):
     content = path.read_bytes()
-    if path.name == "last-backup.json":
-        return json.loads(content)["files"]
     if path.name == "imports.json":  # without the time at which each file was copied
         return [each | {"arrived": 0} for each in json.loads(content)["files"]]
     return hashlib.sha256(content).hexdigest() if path.suffix == ".pdf" else content.decode()

@@ -109,6 +109,8 @@ def test_an_export_whose_rows_do_not_fit_is_no_bad_file(home):
 
 def test_a_full_disk_is_named_through_the_errors_that_it_led_to():
     error = RuntimeError("The step failed")
+    error.__cause__ = RuntimeError("Its wrapper")
+    error.__cause__.__cause__ = error
     assert "error of its own" in explain(error)
     error.__cause__ = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     assert explain(error) == DISK_FULL

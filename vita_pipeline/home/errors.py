@@ -11,15 +11,23 @@ class VitaError(Exception):
     """The message names the file or item, the cause and the next step."""
 
 
-def is_disk_full(error: BaseException | None) -> bool:
+def causes_of(error: BaseException | None) -> list[BaseException]:
+    """Itself, and what led to it. Dagster raises an error from its own wrapper, which is a ring."""
+    chain: list[BaseException] = []
+    while error is not None and not any(error is each for each in chain):
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return chain
+
+
+def is_disk_full(error: BaseException) -> bool:
     """By itself or by what led to it. DuckDB and Polars pass on only the system's words."""
     words = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT)]
-    while error is not None:
-        is_sqlites = getattr(error, "sqlite_errorname", "") in _SQLITE_WITHOUT_ROOM
-        if is_sqlites or any(each in str(error) for each in words):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
+    return any(
+        getattr(cause, "sqlite_errorname", "") in _SQLITE_WITHOUT_ROOM
+        or any(each in str(cause) for each in words)
+        for cause in causes_of(error)
+    )
 
 
 def unwritable(path: object, error: OSError) -> VitaError:

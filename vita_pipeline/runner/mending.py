@@ -4,20 +4,18 @@ import sqlite3
 from contextlib import closing
 
 from vita_pipeline.home import Home
+from vita_pipeline.home.errors import causes_of
 from vita_pipeline.runner.instance import instance_folder
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # the last for a missing table
 _SHARED_DATABASES = ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")
 
 
-def discard_history_after(home: Home, error: BaseException | None) -> bool:
+def discard_history_after(home: Home, error: BaseException) -> bool:
     """True if damage to it led to this error. Only SQLAlchemy, under Dagster, sets `orig`."""
-    while error is not None:
-        if _is_damage(getattr(error, "orig", None)):
-            _discard(home)
-            return True
-        error = error.__cause__ or error.__context__
-    return False
+    if is_damaged := any(_is_damage(getattr(each, "orig", None)) for each in causes_of(error)):
+        _discard(home)
+    return is_damaged
 
 
 def check_history(home: Home) -> None:

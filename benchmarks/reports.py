@@ -76,7 +76,7 @@ def _draw(day: date) -> Draw:
 
 
 def write_report(folder: Path, number: int) -> Path:
-    """Of the day that many before the last. The three labs take turns; one quotes the day before."""
+    """Of the day that many before the last. Three labs take turns; one quotes the day before."""
     day, lab = LAST_DAY - timedelta(days=number), (OLD_LAB, LAB_ABROAD, NEW_LAB)[number % 3]
     previous = _draw(day - timedelta(days=1)) if lab is NEW_LAB else None
     path = folder / f"{day} {lab.name}.pdf"

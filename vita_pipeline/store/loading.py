@@ -1,7 +1,7 @@
 """Hand rows to DuckDB in bulk. Binding them one by one is hundreds of times slower."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from vita_pipeline.imports.cache import frame_of
 
@@ -11,11 +11,15 @@ if TYPE_CHECKING:
 
 def offer(
     connection: "DuckDBPyConnection",
-    rows: Sequence[Mapping[str, object]],
+    rows: Sequence[Mapping[str, Any]],
     columns: Mapping[str, str],
 ) -> None:
-    """The rows become the view `incoming`."""
-    frame = frame_of({name: [row.get(name) for row in rows] for name in columns}, columns)
+    """The rows become the view `incoming`. Lists of numbers are text, which an INSERT casts."""
+    values = {name: [row.get(name) for row in rows] for name in columns}
+    lists = [name for name, kind in columns.items() if kind == "DOUBLE[]"]
+    for name in lists:  # Polars would make a series of each
+        values[name] = [each if each is None else str(list(each)) for each in values[name]]
+    frame = frame_of(values, {**columns, **dict.fromkeys(lists, "VARCHAR")})
     connection.register("incoming", _Stream(frame))
 
 

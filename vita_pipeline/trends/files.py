@@ -1,5 +1,6 @@
 """Write the trend files, keeping what the person wrote in them."""
 
+import hashlib
 import re
 from datetime import date
 from pathlib import Path
@@ -32,8 +33,8 @@ NOTES_END = "<!-- notes:end -->"
 _INTRODUCTION = "VITA rebuilds this file. What you write between the two notes marks is kept."
 _SEAL = re.compile(r"<!-- generated:(\w+) -->")
 # The day matters to a file only when a critical result ages, so the file lists their dates.
-_CRITICAL_DAY = re.compile(r"^<!-- critical:(\d{4}-\d\d-\d\d) -->$", re.MULTILINE)
-_RESULT_ROWS = re.compile(r"^\| Date \| Value \|.*\n.*((?:\n\| \d{4}-.*)+)", re.MULTILINE)
+_CRITICAL_DAY = re.compile(r"\n<!-- critical:(\d{4}-\d\d-\d\d) -->")
+_RESULT_ROWS = re.compile(r"\n\| Date \| Value \|.*\n.*((?:\n\| \d{4}-.*)++)")
 
 
 def trend_path(home: Home, name: str) -> Path:
@@ -95,7 +96,8 @@ def _inputs(home: Home, name: str, generated: str) -> str:
     return fingerprint(
         generation and generation.documents,
         trends_version(),
-        _digest(generated),
+        # As blind to spacing as `_digest`, and quick enough for every look at a long file.
+        hashlib.sha256(generated.encode(errors="replace").translate(None, b" \t\n")).hexdigest(),
         load_profile(home).model_dump(include={"birth_date", "sex"})
         if uses_profile(name)
         else None,

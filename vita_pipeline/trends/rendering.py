@@ -58,17 +58,17 @@ def section(title: str, sentences: Sequence[str]) -> list[str]:
 
 
 def _cells(series: Series, point: Point) -> list[str]:
-    notes = ["as an earlier result"] if point.previous else []
-    notes += [
-        f"printed {point.printed_text} {point.printed_unit or ''}".strip()
-    ] * point.is_converted
-    source = ", ".join([source_label(point.source_file, point.page), *notes])
+    source = source_label(point.source_file, point.page)
+    if point.previous:
+        source += ", as an earlier result"
+    if point.is_converted:
+        source += f", printed {point.printed_text} {point.printed_unit or ''}".rstrip()
     unit = series.unit_of(point)
     return [str(point.date), point.shown, unit, point.shown_range, point.shown_status, source]
 
 
 def _row(cells: Sequence[str], point: Point) -> list[str]:
-    row = [escape(cell) for cell in cells]
+    row = [*map(escape, cells)]
     if point.is_out_of_range:
         row[1] = f"**{row[1]}**"
     return row

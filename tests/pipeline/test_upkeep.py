@@ -17,6 +17,7 @@ from vita_pipeline.runner import history, upkeep
 from vita_pipeline.runner.history import has_launched_runs, instance_folder
 from vita_pipeline.runner.instance import open_instance
 from vita_pipeline.runner.upkeep import tidy_if_due, turn_over
+from vita_pipeline.views import logs
 
 RUNS, EVENTS, TICKS = "history/runs.db", "history/runs/index.db", "schedules/schedules.db"
 OF_A_RUN = {RUNS: ("runs", "run_tags"), EVENTS: ("event_logs", "asset_check_executions")}
@@ -73,13 +74,18 @@ def test_a_year_of_runs_and_ticks_leaves_a_history_of_fixed_size(home, monkeypat
             selection = [dg.AssetKey(name) for name in names]
             return job.execute_in_process(instance=instance, asset_selection=selection).run_id
 
-        forgotten, needed, last = run("rare", "often"), run("rare"), run("often")
         unfinished = instance.create_run_for_job(job, status=dg.DagsterRunStatus.STARTED).run_id
+        forgotten, needed, last = run("rare", "often"), run("rare"), run("often")
         snapshots = len(sql(home, RUNS, "SELECT id FROM snapshots"))
         for key in (rare, often):
-            change = FreshnessStateChange(key, FreshnessState.PASS, FreshnessState.FAIL, 1.0)
+            change = FreshnessStateChange(
+                key=key,
+                previous_state=FreshnessState.PASS,
+                new_state=FreshnessState.FAIL,
+                state_change_timestamp=1.0,
+            )
             instance._report_runless_asset_event(change)
-        for status in (TickStatus.SUCCESS, TickStatus.SKIPPED):
+        for status in (TickStatus.STARTED, TickStatus.SKIPPED):
             instance.create_tick(
                 TickData("origin", "sensor", InstigatorType.SENSOR, status, 1.0, selector_id="s")
             )
@@ -148,6 +154,17 @@ def test_what_is_left_over_goes_after_a_month(home, drop):
             os.utime(each, (when, when))
     tidy_if_due(home)
     assert {name for name in stays | goes | young if (home.cache / name).exists()} == stays | young
+
+
+@pytest.mark.parametrize("name", [logs.BUILDS, logs.READS, logs.JOBS, "model-usage.jsonl"])
+def test_the_homes_logs_keep_all_that_is_read_of_them(home, name):
+    for number in range(30):
+        logs.append_line(home, name, {"number": number, "more": "." * 100_000})
+    read, whole = logs.read_lines(home, name), (home.meta / name).read_bytes()
+    tidy_if_due(home)
+    left = (home.meta / name).read_bytes()
+    assert logs.read_lines(home, name) == read
+    assert left == (whole if "usage" in name else b"".join(whole.splitlines(True)[-10:]))
 
 
 def test_a_log_is_turned_over_while_its_service_writes(tmp_path, monkeypatch):

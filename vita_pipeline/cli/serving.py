@@ -232,8 +232,7 @@ def _up(home: Home, address: "Address", port: int, *, as_json: bool) -> None:
             while True:
                 time.sleep(1)
                 home.required()
-                stack.restart_the_dead()
-                stack.follow_the_registry()
+                stack.tend()
                 if trouble := drainer.tend():
                     note(trouble)
                 news = watcher.news()

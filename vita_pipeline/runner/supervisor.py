@@ -21,6 +21,7 @@ from vita_pipeline.coach.delivery.channels import load_bot
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import write_atomically
 from vita_pipeline.home.hashes import sha256_of
+from vita_pipeline.home.patience import Patience
 from vita_pipeline.home.starter_file import REGISTRY
 from vita_pipeline.provider.process import adapter_command
 from vita_pipeline.runner.history import has_launched_runs, instance_folder
@@ -29,7 +30,7 @@ from vita_pipeline.runner.upkeep import tidy_if_due, turn_over
 
 HOST = "127.0.0.1"
 Listener = tuple[str, int]  # a host and a port
-_START_SECONDS = 120
+_START_SECONDS = 600  # at login a machine can be very busy
 # A service that dies this often in this many seconds will not get better by another start.
 _MOST_RESTARTS, _RESTART_WINDOW = 3, 300
 _TIED = [sys.executable, "-P", "-m", "vita_pipeline.runner.service"]
@@ -67,9 +68,9 @@ class _Service:
         return self.process is not None and self.process.poll() is None
 
     def wait_until_listening(self) -> None:
-        deadline = time.monotonic() + _START_SECONDS
+        patience = Patience(_START_SECONDS)
         while self.listens and not _is_listening(self.listens):
-            if not self.is_running or time.monotonic() > deadline:
+            if not self.is_running or patience.has_run_out():
                 raise self.failure("did not start")
             time.sleep(0.1)
 
@@ -123,12 +124,14 @@ class Stack:
     registry: str | None  # its hash when the code server made the assets from it
     bot: BotKeeper
 
-    def _tidy(self) -> None:
+    def tend(self) -> None:
+        self._restart_the_dead()
+        self._follow_the_registry()
         for service in (*self.services, self.bot.service):
             turn_over(service.log)
         tidy_if_due(self.home)
 
-    def follow_the_registry(self) -> None:
+    def _follow_the_registry(self) -> None:
         """Start the code server afresh, once no run would die with it."""
         registry = sha256_of(self.home.root / REGISTRY)
         if registry == self.registry or has_launched_runs(self.home):
@@ -140,8 +143,7 @@ class Stack:
         server.start()
         server.wait_until_listening()
 
-    def restart_the_dead(self) -> None:
-        self._tidy()
+    def _restart_the_dead(self) -> None:
         self.bot.tend()
         for service in (service for service in self.services if not service.is_running):
             now = time.monotonic()

@@ -1,4 +1,4 @@
-"""Trim what grows by itself in `.vita/`. Nothing here is the person's record."""
+"""Trim what grows by itself in a home. None of it is the person's record."""
 
 import os
 import shutil
@@ -11,11 +11,13 @@ from pathlib import Path
 
 from vita_pipeline.documents.pages.opening import ocr_version
 from vita_pipeline.home import Home, VitaError, clock
+from vita_pipeline.home.files import write_atomically
 from vita_pipeline.home.fingerprints import is_built, mark_built
 from vita_pipeline.ingest.manifest import load_manifest
 from vita_pipeline.runner.history import prune_history
+from vita_pipeline.views.logs import BUILDS, JOBS, READS
 
-LARGEST_LOG = 2**20
+LARGEST_LOG = 2**20  # no less than is ever read of one
 _KEPT_FOR = timedelta(days=30)  # Our choice.
 
 
@@ -30,6 +32,9 @@ def tidy_if_due(home: Home) -> None:
         for path in _left_over(home):
             if path.lstat().st_mtime < time.time() - _KEPT_FOR.total_seconds():
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
+    for name in (BUILDS, JOBS, READS):
+        with suppress(VitaError, OSError):
+            _shorten(home.meta / name)
     with suppress(VitaError):
         mark_built(home, "upkeep", hour)
 
@@ -43,6 +48,15 @@ def turn_over(log: Path) -> None:
                 end = file.read(LARGEST_LOG)
                 file.truncate(0)
             log.with_name(f"{log.name}.1").write_bytes(end)
+
+
+def _shorten(log: Path) -> None:
+    """A line that another process adds at this very moment may be lost."""
+    if log.stat().st_size > 2 * LARGEST_LOG:
+        with log.open("rb") as file:
+            file.seek(-LARGEST_LOG - 1, os.SEEK_END)
+            file.readline()
+            write_atomically(log, file.read())
 
 
 def _left_over(home: Home) -> Iterator[Path]:

@@ -38,14 +38,14 @@ def holds(parse, samples, vary, *, refusal=(), examples=40):
     """`parse` must take each sample. `vary(chance, sample)` makes the other inputs of them."""
     for sample in samples:  # outside the caps, as the first call pays for imports
         _check_result(parse(sample), sample)
-    count = max(examples, SEEDS)
+    count, name = max(examples, SEEDS), os.environ["PYTEST_CURRENT_TEST"].rpartition("::")[2]
 
     # Hypothesis mixes in constants of whichever modules are loaded. Drawing every seed of a range
     # keeps the inputs the same, whatever tests ran before.
     @settings(max_examples=count, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.integers(0, count - 1))
     def each(seed):
-        chance = Random(f"{seed} {samples[0]!a:.300}")
+        chance = Random(f"{name} {seed}")
         content = vary(chance, chance.choice(samples))
         note(shown(content))
         check(parse, content, refusal)

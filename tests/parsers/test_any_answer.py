@@ -8,8 +8,6 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-import pytest
-
 from adapter.protocol import ProviderError, Put
 from adapter.writing.fit.decoding import decode, from_fit
 from adapter.writing.fit.encoding import workout_file
@@ -72,11 +70,7 @@ def test_hevys_routines():
     holds(read, [routine | {"id": "1"}], inputs.swapped, refusal=ProviderError, examples=80)
 
 
-def test_wgers_routines():
-    def read(routine):
-        with reading("wger"):
-            return from_wger(routine, lambda _: ["Bench Press"])
-
+def wger_routine(sets=3):
     row = {"id": 1, "order": 1}
     entry = row | {
         "exercise": 7,
@@ -85,10 +79,15 @@ def test_wgers_routines():
         "weight_unit": 1,
         "weight_rounding": "1.25",
     }
-    for name, value in {"set_nr": 3, "repetitions": "5.00", "weight": "80.00", "rest": 90}.items():
+    for name, value in {
+        "set_nr": sets,
+        "repetitions": "5.00",
+        "weight": "80.00",
+        "rest": 90,
+    }.items():
         entry[f"{name}_configs"] = [{"iteration": 1, "operation": "r", "value": value}]
     day = row | {"is_rest": False, "slots": [row | {"entries": [entry]}]}
-    routine = {
+    return {
         "id": 1,
         "name": "Push",
         "description": MARK,
@@ -96,7 +95,14 @@ def test_wgers_routines():
         "end": "2026-05-19",
         "days": [day],
     }
-    holds(read, [routine], inputs.swapped, refusal=ProviderError, examples=80)
+
+
+def test_wgers_routines():
+    def read(routine):
+        with reading("wger"):
+            return from_wger(routine, lambda _: ["Bench Press"])
+
+    holds(read, [wger_routine()], inputs.swapped, refusal=ProviderError, examples=80)
 
 
 def test_telegrams_updates():

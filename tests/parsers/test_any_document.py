@@ -1,7 +1,7 @@
 import json
 import re
 from datetime import date
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA
+from zipfile import ZIP_DEFLATED, ZIP_STORED
 
 import pytest
 
@@ -194,7 +194,7 @@ def test_an_archive_of_reports(tmp_path):
         return [(offer.name, str(offer.content)) for offer in _archived(tmp_path / "reports.zip")]
 
     files = {"2024/a.txt": "Glucose 92", "b.txt": "TSH 2.1"}
-    samples = [zipped(files, method) for method in (ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA)]
+    samples = [zipped(files, method) for method in (ZIP_DEFLATED, ZIP_STORED)]
     holds(read, samples, inputs.damaged, refusal=UnreadableFileError, examples=80)
 
 

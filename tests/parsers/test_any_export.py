@@ -1,6 +1,5 @@
 import gzip
 import struct
-import zipfile
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -28,7 +27,8 @@ APPLE = making.health_xml(
         "2026-05-10 18:00",
         "2026-05-10 18:40",
         'duration="40" durationUnit="min" totalDistance="7.5" totalDistanceUnit="km"',
-        '<WorkoutStatistics type="HKQuantityTypeIdentifierHeartRate" average="150" maximum="170" unit="count/min"/>',
+        '<WorkoutStatistics type="HKQuantityTypeIdentifierHeartRate" average="150" '
+        'maximum="170" unit="count/min"/>',
     ),
 ).encode()
 START = making.fit_time("2026-05-10 07:00")
@@ -117,7 +117,7 @@ def test_archives(read):
     samples = [
         making.zipped({"apple_health_export/export.xml": APPLE}),
         making.zipped({"DI_CONNECT/a.json": RESPONSES[2], "DI_CONNECT/files.zip": inner}, 0),
-        making.zipped({"physiological_cycles.csv": ALL["whoop"]}, zipfile.ZIP_LZMA),
+        making.zipped({"physiological_cycles.csv": ALL["whoop"]}),
         gzip.compress(FIT, mtime=0),
     ]
     holds(read, samples, inputs.damaged, refusal=ExportError, examples=60)

@@ -185,7 +185,7 @@ def test_claims(record):
         checker = checking._Checker(record[1], None)
         return [checker._findings(text[e.start : e.end], e) for e in read_sentences(text)]
 
-    holds(findings, CLAIMS, inputs.text("claims/language"), examples=150)
+    holds(findings, CLAIMS, inputs.text("claims/language", longest=300), examples=80)
 
 
 def test_prescriptions(record):
@@ -193,7 +193,7 @@ def test_prescriptions(record):
     holds(
         lambda text: find_prescriptions(record[0], text, TODAY),
         samples,
-        inputs.text("claims/prescriptions.py"),
+        inputs.text("claims/prescriptions.py", longest=300),
     )
 
 

@@ -78,7 +78,7 @@ class _Checker:
         if is_label or sentence.is_code or _QUESTION.search(text):
             self._last = None if is_label else self._last
             return []
-        if len(text) > LONGEST:
+        if max(map(len, (text, sentence.lead, *sentence.headings, *sentence.columns))) > LONGEST:
             return [unsettled("It is too long to be read as one sentence.")]
         if _OF_UPKEEP.match(text):
             return [unsettled("It is about VITA's upkeep, which the record does not hold.")]

@@ -42,7 +42,8 @@ def find_prescriptions(home: Home, text: str, today: date) -> list[Prescription]
         reader = Reader(load_names(record), load_session_names(record), today)
         for sentence, after in zip(sentences, [*sentences[1:], None], strict=False):
             said = text[sentence.start : sentence.end]
-            setting = reader.setting(*map(plain, (*sentence.headings[-1:], sentence.lead)))
+            titles = (*sentence.headings[-1:], sentence.lead)
+            setting = reader.setting(*(plain(each[:LONGEST]) for each in titles))
             words = said.replace("|", " ")
             pieces = wrap(words, LONGEST) if len(words) > LONGEST else [words]
             clauses = [e for piece in pieces for e in reader.clauses(reader.plain(piece), setting)]

@@ -185,6 +185,8 @@ def _append(extraction: Extraction, result: Result, catalogue: Catalogue) -> Non
 
 
 def _amend_document(extraction: Extraction, correction: Correction) -> None:
+    if unknown := correction.values.keys() - Extraction.model_fields.keys():
+        raise KeyError(unknown)
     old_date = extraction.document_date
     changed = Extraction.model_validate(
         extraction.model_dump(include={"source_file", "extracted_at"}) | correction.values

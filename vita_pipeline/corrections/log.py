@@ -3,9 +3,9 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from vita_pipeline.documents.extraction import Box, Result
 from vita_pipeline.documents.language.dates import DateOrder
@@ -32,6 +32,12 @@ Kind = Literal[
     "map",  # in every document, a printed name means a marker
     "undo",
 ]
+_TEXTS = {
+    "undo": ("id",),
+    "follows": ("sha256",),
+    "map": ("name", "marker_id"),
+    "date_rows": ("date",),
+}
 
 
 class Target(BaseModel):
@@ -63,6 +69,12 @@ class Correction(BaseModel):
     target: Target | None = None
     values: dict[str, Any] = {}
     is_edit: bool | None = None  # made in an extraction file, where nothing checked it
+
+    @model_validator(mode="after")
+    def _names_are_text(self) -> Self:
+        if not all(isinstance(self.values.get(key, ""), str) for key in _TEXTS.get(self.kind, ())):
+            raise ValueError("an id, a name or a day must be a text")
+        return self
 
 
 class Corrections:

@@ -1,6 +1,7 @@
 """JSON and TOML from files that a person can edit. Whatever is wrong with one is a ValueError."""
 
 import json
+import math
 import re
 from typing import Any
 
@@ -10,7 +11,7 @@ _ESCAPE = re.compile(r"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w)|\\)", re.I
 
 
 class BeyondLimitError(ValueError):
-    """The text is well-formed, and more than Python reads."""
+    """The text is well-formed, and holds what cannot be worked with."""
 
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(cause)
@@ -18,11 +19,22 @@ class BeyondLimitError(ValueError):
 
 
 def load_json(text: str, **options: Any) -> Any:
+    """Its numbers are finite, and its texts can be saved again."""
+
+    def finite(written: str) -> float:
+        if not math.isfinite(number := float(written)):
+            line = text.count("\n", 0, text.find(written)) + 1
+            raise BeyondLimitError(f"{written[:20]} is too large, or is no number", line)
+        return number
+
+    def whole(written: str) -> int:
+        finite(written)
+        return int(written)
+
+    numbers: dict[str, Any] = {"parse_float": finite, "parse_constant": finite, "parse_int": whole}
     try:
-        return json.loads(without_half_characters(text), **options)
-    except json.JSONDecodeError:
-        raise
-    except (RecursionError, ValueError) as error:
+        return json.loads(without_half_characters(text), **numbers, **options)
+    except RecursionError as error:
         raise _beyond(error, text) from None
 
 

@@ -154,7 +154,7 @@ def _archived(path: Path) -> Iterator[_Offer]:
         members = [
             member
             for member in archive.infolist()
-            if not member.is_dir()
+            if member.filename[-1:] != "/"
             and all(part == ".." or is_visible(part) for part in _path_of(member).parts)
         ]
         if not members:
@@ -180,6 +180,9 @@ def _path_of(member: zipfile.ZipInfo) -> PurePosixPath:
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | UnreadableFileError:
     if member.flag_bits & 1:
         return UnreadableFileError("it is encrypted. Unpack the archive with its password first.")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # Python unpacks the other methods without a bound on memory.
+        return UnreadableFileError("it is packed in an unusual way. Unpack it and add that.")
     try:
         check_size(member.file_size)
         with archive.open(member) as file:

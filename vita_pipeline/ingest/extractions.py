@@ -1,7 +1,6 @@
 """The files under `memory/extracted/`: their names, and reading and writing them."""
 
 import hashlib
-import json
 import re
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
@@ -9,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from vita_pipeline.documents.extraction import SCHEMA_VERSION, Extraction
 from vita_pipeline.home import Home
 from vita_pipeline.home.files import decode_text, refuse_newer, write_atomically
+from vita_pipeline.home.structured import load_json
 from vita_pipeline.ingest.manifest import category_of
 
 _PREFIXES = {"medical": "labs", "imaging": "imaging", "performance": "performance"}
@@ -18,7 +18,7 @@ _LONGEST_DESCRIPTION = 50  # characters, each up to four bytes of a file name's 
 def load_extraction(path: Path) -> Extraction | None:
     """None if the file is missing or is no valid extraction."""
     try:
-        content = json.loads(decode_text(path.read_bytes()))
+        content = load_json(decode_text(path.read_bytes()))
         refuse_newer(path, content["schema_version"], known=SCHEMA_VERSION)
         return Extraction.model_validate(content)
     except (OSError, ValueError, KeyError, TypeError):

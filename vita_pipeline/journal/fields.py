@@ -1,5 +1,6 @@
 """The kinds of value in a journal file, read as people write them."""
 
+import math
 import re
 from datetime import date, timedelta
 from typing import Annotated, Any, TypeVar
@@ -56,9 +57,12 @@ def written_number(written: object) -> object:
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
         raise ValueError(f"{text!r} may be {whole} or {decimal}; write the one you mean")
     try:
-        return float(text.replace(",", "."))
+        number = float(text.replace(",", "."))
     except ValueError:
-        raise ValueError(f"{text!r} is no number") from None
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError(f"{text!r} is no number")
+    return number
 
 
 def listed_in(written: object) -> object:

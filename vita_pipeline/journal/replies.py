@@ -8,6 +8,7 @@ from pathlib import Path
 from vita_pipeline.home import Home, VitaError, clock
 from vita_pipeline.home.files import append_to_log, decode_text, named_lock, refuse_newer
 from vita_pipeline.home.settings import load_settings
+from vita_pipeline.home.structured import load_json
 
 VERSION = 1
 
@@ -46,7 +47,7 @@ def load_replies(home: Home, first: dt.date, last: dt.date) -> list[Reply]:
     path, replies = replies_file(home), []
     for line in decode_text(path.read_bytes()).split("\n") if path.is_file() else ():
         try:
-            entry = json.loads(line)
+            entry = load_json(line)
             refuse_newer(path, entry["version"], known=VERSION)
             at, day = dt.datetime.fromisoformat(entry["at"]), dt.date.fromisoformat(entry["date"])
             replies.append(Reply(at, day, str(entry["via"]), str(entry["text"])))

@@ -11,6 +11,7 @@ from typing import Any
 
 from vita_pipeline.llm.usage import Tokens
 
+_MOST_TOKENS = 10**9
 _FIELD_OF_DELTA = {"text_delta": "text", "thinking_delta": "thinking"}
 
 
@@ -104,5 +105,5 @@ class Message:
 
     def _count(self, usage: Mapping[str, Any] | None) -> None:
         for name in (each.name for each in fields(Tokens)):
-            if isinstance(count := (usage or {}).get(name), int) and count >= 0:
+            if isinstance(count := (usage or {}).get(name), int) and 0 <= count < _MOST_TOKENS:
                 self._usage[name] = count

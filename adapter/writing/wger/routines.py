@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from adapter.protocol import Held, Lift, LiftSet, ProviderError, Put, Workout
-from adapter.writing.lifts import KG_PER_LB, in_unit, joined
+from adapter.writing.lifts import KG_PER_LB, MOST_STEPS, in_unit, joined
 from adapter.writing.naming import closeness
 from adapter.writing.writer import mark_in
 
@@ -157,6 +157,8 @@ def _lift(entry: Json, name: str, others: list[str]) -> tuple[Lift | None, list[
     times = int(sets) if "sets" in values else 1
     if not times:
         return None, [*odd, "it has no sets"]
+    if times > MOST_STEPS:
+        return None, [*odd, f"it has over {MOST_STEPS} sets"]
     rest_s = int(rest) or None
     return Lift(exercise=name, also_named=tuple(others), sets=(one,) * times, rest_s=rest_s), odd
 

@@ -21,6 +21,7 @@ _TO_99 = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{_DIGIT})\b)?|{'|'.join(reversed(SM
 _TO_999 = rf"(?:(?:a|{_TO_99}) hundred(?:(?: and)? {_TO_99})?|{_TO_99})"
 _WORDED = rf"(?:(?:a|{_TO_999}) thousand(?:,?(?: and)? {_TO_999})?|{_TO_999}|a dozen)"
 COUNT = rf"(?:\d{{1,4}}|{_WORDED}|an?\b|a couple of)"
+_LONGEST = 100  # characters; with a few hundred decimals, the step would be zero
 _NUMBER = re.compile(
     r"(?:(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d{1,12}(?:\.\d+|,\d\d?(?![\d,]))?|\.\d+)"
     rf"(?P<scale> thousand| million)?|(?P<words>{_WORDED})(?P<point> point(?: (?:{_DIGIT})\b)+)?)"
@@ -37,7 +38,7 @@ class Number(NamedTuple):
 
 def read_number(text: str, start: int) -> Number | None:
     found = _NUMBER.match(text, start)
-    if found is None:
+    if found is None or len(found[0]) > _LONGEST:
         return None
     if digits := found["digits"]:
         digits = re.sub(r",(?=\d{3})", "", digits).replace(",", ".")

@@ -58,6 +58,9 @@ def open_package(content: bytes) -> "ZipFile":
     parts = package.infolist()
     if any(part.flag_bits & 1 for part in parts):
         raise UnreadableFileError("it is encrypted. Save a copy without a password.")
+    # Python unpacks the other methods without a bound on memory.
+    if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
+        raise UnreadableFileError("it is packed in an unusual way. Open it and save it again.")
     size = sum(part.file_size for part in parts if "/media/" not in part.filename)
     if max(size, *(part.file_size for part in parts)) > MAX_XML_BYTES or len(parts) > MAX_PARTS:
         raise UnreadableFileError(

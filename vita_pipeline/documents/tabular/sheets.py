@@ -24,6 +24,7 @@ from vita_pipeline.markers import Catalogue, is_unit
 _LOOKED_AHEAD = 25
 # Our choice: a tolerance test has up to this many values of a marker a day, and a sensor more.
 _MOST_A_DAY = 12
+_MOST_QUOTED_CELLS, _MOST_QUOTED = 500, 5000  # cells, characters
 _BLANKS = frozenset(("", "-", "--", "---", "–", "—", ".", "/"))
 _REPORTED = "the table gives the day of the report, not of the sample"
 
@@ -274,14 +275,15 @@ class _SheetReader:
         self._listing.add(entry)
 
     def _note_unread_columns(self, header: Header, rows: Sequence[Row]) -> None:
-        width = max((len(row.cells) for row in rows), default=0)
-        for column in sorted(set(range(width)) - header.used):
+        used, unread = header.used, dict[int, list[Row]]()
+        for row in rows:
+            for column, cell in enumerate(row.cells):
+                if column not in used and is_measured(cell.text) and not row.fault:
+                    unread.setdefault(column, []).append(row)
+        is_wide = any(slot.name or slot.date_text for slot in header.slots)
+        for column, numbers in sorted(unread.items()):
             title = header.row.at(column).text if header.row else ""
-            numbers = [r for r in rows if is_measured(r.at(column).text) and not r.fault]
-            if not numbers:
-                continue
             named = f"column {title or column + 1}"
-            is_wide = any(slot.name or slot.date_text for slot in header.slots)
             if is_wide and role_of(title) in (None, "value") and column > header.slots[0].column:
                 cause = f"{named} has {len(numbers)} values, but no date or marker as its title"
                 self._unreadable(numbers[0], cause)
@@ -298,7 +300,9 @@ class _SheetReader:
         )
 
     def _line(self, row: Row) -> str:
-        return f"{self._place(row)}: {row.text}"
+        """Each value of a row quotes it, so a vast row is cut."""
+        shown = row._replace(cells=row.cells[:_MOST_QUOTED_CELLS])
+        return f"{self._place(row)}: {shown.text[:_MOST_QUOTED]}"
 
     def _unreadable(self, row: Row, cause: str) -> None:
         self._listing.unreadable(self._place(row), cause, self._line(row))

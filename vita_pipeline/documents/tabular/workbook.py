@@ -61,6 +61,8 @@ def _sheets(values: Any, formulas: Any) -> list[Sheet]:
         rows = []
         for number, (cells, sources) in enumerate(zip(shown.rows, written.rows, strict=True), 1):
             check_count(number, _LAST_ROW, "rows")
+            if not cells:
+                continue
             check_count(cell_count := cell_count + len(cells), MAX_CELLS, "cells")
             row = Row(number, [_cell(*pair) for pair in zip(cells, sources, strict=True)])
             if any(cell.text for cell in row.cells):

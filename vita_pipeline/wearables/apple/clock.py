@@ -34,7 +34,7 @@ def utc(seconds: float) -> datetime:
 def zone_named(name: str) -> tzinfo | None:
     try:
         return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except (KeyError, ValueError, OSError, RecursionError):
         pass
     try:
         return datetime.strptime(name.removeprefix("GMT").removeprefix("UTC"), "%z").tzinfo

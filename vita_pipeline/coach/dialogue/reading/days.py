@@ -45,6 +45,9 @@ _WEEK_FIRST = re.compile(
 _SINCE = re.compile(rf"\bsince (?:{_ONE}|(?:last|the) week(?:end)?)\b")
 
 
+_LAST_YEAR = 2200
+
+
 class UnclearDay(ValueError):
     pass
 
@@ -158,6 +161,8 @@ def _date(words: str, start: date, today: date) -> date:
 
 def days_in(spans: Sequence[Span], today: date) -> list[date]:
     """`Monday for 3 days` and `from Monday … until Friday` are one span each."""
+    if any(each.last.year >= _LAST_YEAR for each in spans):
+        raise UnclearDay("that is too far away")
     joined: list[Span] = []
     for span in sorted(spans, key=lambda each: each.kind in ("length", "until")):
         if joined and span.kind == "length":

@@ -9,8 +9,8 @@ from vita_pipeline.training.sessions.mentions import names_a_lift
 
 _DO = r"(?:do|go|make|try|fit|catch up|train|work ?out|lift)"
 _LEAD = (
-    r"(?:(?:can|could|shall|will) (?:we|i|you) |please |will |can |could |just "
-    r"|(?:(?:i|we) )?(?:will|can|could|(?:would )?rather|(?:would like|want|prefer) to) )*"
+    r"(?:(?:can|could|shall|will) (?:we|i|you) |please |just "
+    r"|(?:(?:i|we) )?(?:will|can|could|(?:would )?rather|(?:would like|want|prefer) to) ){0,6}"
 )
 _ON, _END = r"(?:on )?@\d+@", r"(?: (?:morning|afternoon|evening|night|please|then|instead))*"
 _OFFER = re.compile(

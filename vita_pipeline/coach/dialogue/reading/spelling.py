@@ -100,8 +100,9 @@ def tidy(text: str) -> str:
     """Small letters without accents, abbreviations written out, and slips in key words mended."""
     plain = unicodedata.normalize("NFKD", re.sub("[\u2018\u2019`\u00b4]", "'", text)).casefold()
     plain = "".join(each for each in plain if not unicodedata.combining(each))
+    plain = re.sub(r"\s{20,}", lambda run: "\n" if "\n" in run[0] else " ", plain)
     plain = re.sub(r"\s*(?:<->|<>|\u2194|\u21c4)\s*", " <> ", plain)
-    plain = re.sub(r"\s*(?:-+>|=>|\u2192)\s*", " to ", plain)
+    plain = re.sub(r"\s*(?:-{1,9}>|=>|\u2192)\s*", " to ", plain)
     plain = re.sub(r"[\u2010-\u2015]", "-", plain).replace("&", " and ")
     plain = re.sub(r"(?<=\d)\.\.(?=\d)", " to ", plain)
     plain = re.sub(r"(?<=\d),(?=[27]?5 ?(?:kg|lb|$))", ".", plain)

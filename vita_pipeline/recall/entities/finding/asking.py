@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import append_to_log, decode_text, refuse_newer
 from vita_pipeline.home.settings import Model
+from vita_pipeline.home.structured import load_json
 from vita_pipeline.llm import Budget, Client, ModelError
 from vita_pipeline.llm.errors import Reach
 from vita_pipeline.llm.tiers import pin
@@ -80,7 +81,7 @@ def load_answers(home: Home) -> Answers:
     path, answers = answers_file(home), Answers()
     for line in decode_text(path.read_bytes()).split("\n") if path.is_file() else ():
         with suppress(ValueError, KeyError, TypeError):  # a damaged line is asked about again
-            entry = json.loads(line)
+            entry = load_json(line)
             refuse_newer(path, entry["version"], known=VERSION)
             answers.by_digest[entry["note"]] = [_Named.model_validate(e) for e in entry["found"]]
     return answers

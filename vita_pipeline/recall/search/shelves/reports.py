@@ -1,6 +1,5 @@
 """Documents by the page, and the results that the record trusts."""
 
-import json
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.fingerprints import fingerprint
+from vita_pipeline.home.structured import load_json
 from vita_pipeline.recall.search.lexicon import load_lexicon
 from vita_pipeline.recall.search.model import Item, Items, Shelf
 from vita_pipeline.recall.search.private import is_never_sent
@@ -61,7 +61,7 @@ class _Strangers:
 def _document(home: Home, name: str, strangers: _Strangers) -> Items:
 
     try:
-        read: dict[str, Any] = json.loads(read_text(home, name))
+        read: dict[str, Any] = load_json(read_text(home, name))
         source, kind, text = (str(read[k]) for k in ("source_file", "document_type", "raw_text"))
         day = date.fromisoformat(read["document_date"]) if read["document_date"] else None
     except (ValueError, KeyError, TypeError):

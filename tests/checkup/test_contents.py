@@ -121,7 +121,7 @@ def test_a_record_that_is_missing_or_behind(doctor, home, drop, update):
 def test_an_item_to_review(doctor, home, drop, update, vita):
     drop("a.pdf", glucose_report(9200, RECENT))
     update()
-    doctor.finds("record", "warning", "1 item in doubt")
+    doctor.finds("record", "warning", "1 question for you")
     vita("review", "drop", vita("review", "--json").json[0]["id"])
     assert doctor.is_content_with("record")
 

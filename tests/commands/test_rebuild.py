@@ -125,7 +125,10 @@ def test_what_the_caches_have_wrong_is_put_right_unpaid(home, drop, build, vita,
         assert {"printed": "140 mmol/L"} in query(home, "SELECT printed FROM review")
 
         edit(home, "glucose", 95)
+        monkeypatch.setenv("VITA_SEARCH__EMBEDDINGS", "true")
+        monkeypatch.setenv("VITA_SEARCH__MODEL_FOLDER", str(home.root / "none"))
         done = vita("rebuild", "--json").json
+        assert [error.startswith("Searched by words alone") for error in done["errors"]] == [True]
         assert (done["edits"], done["same"], done["was_current"]) == (1, False, False)
         assert values(home) == {"glucose": 95}
     # One summary for each of the three glucose values, and the report's one second reading.

@@ -92,8 +92,8 @@ def _record(patient: Patient) -> Iterator[Found]:
     else:
         yield ok(f"It opens and is current, with {counted(rows['results'], 'result')}.")
     if rows["review"]:
-        found = f"{counted(rows['review'], 'item')} in doubt, and so not in the trends."
-        yield warning(found, "Run `vita review`, and confirm, fix or drop each.")
+        found = f"{counted(rows['review'], 'question')} for you, with values held out of the trends."
+        yield warning(found, "Run `vita review`, and settle each.")
 
 
 def _read_whole(patient: Patient) -> dict[str, int]:

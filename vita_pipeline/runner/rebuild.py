@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from resources.progress import Progress
 from vita_pipeline.corrections.log import load_corrections
 from vita_pipeline.home import Home, VitaError
+from vita_pipeline.home.errors import explain
 from vita_pipeline.home.files import home_lock
 from vita_pipeline.home.fingerprints import mark_built
 from vita_pipeline.imports.listing import load_imports
@@ -132,6 +133,6 @@ def _build_the_memory(home: Home, done: Rebuilt) -> None:
     assets = INSIGHTS, SEARCH_INDEX
     try:
         materialize(home, assets, Progress())
-    except VitaError as error:
+    except Exception as error:  # these assets keep the cause out of Dagster's log
         outcomes = filter(None, (take_outcome(home, name) for name in assets))
-        done.errors += [problem for each in outcomes for problem in each.problems] or [str(error)]
+        done.errors += [cause for each in outcomes for cause in each.problems] or [explain(error)]

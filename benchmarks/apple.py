@@ -1,20 +1,18 @@
 """Peak memory and time of `vita add` for an invented Apple Health export of ten years.
 
-python benchmarks/apple.py [--megabytes 1024] [--zip] [--glucose]
+python -m benchmarks.apple [--megabytes 1024] [--zip] [--glucose]
 """
 
 import argparse
-import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
+
+from benchmarks.running import VITA, judge, run, say
 
 _FIRST_DAY = date(2016, 1, 1)
 _QUANTITY = "HKQuantityTypeIdentifier"
@@ -100,17 +98,6 @@ def write_export(path: Path, megabytes: int, *, has_glucose: bool) -> int:
     return len(days)
 
 
-def _measure(command: list[str]) -> tuple[float, float, float]:
-    """Seconds on the clock and of processor time, and the peak MB of its largest process."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(command)} failed")
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=1024, help="the size of the XML")
@@ -126,17 +113,15 @@ def main() -> None:
                 archive.write(export, "apple_health_export/export.xml")
             export.unlink()
             export = export.with_suffix(".zip")
-        vita = [str(Path(sys.executable).with_name("vita")), "--home", f"{folder}/home"]
-        subprocess.run([*vita, "init", "--timezone", "Asia/Tokyo"], check=True, capture_output=True)
-        clock, processor, peak = _measure([*vita, "add", str(export)])
+        home, at_home = Path(folder, "home"), {"VITA_PERSON__TIMEZONE": "Asia/Tokyo"}
+        run([VITA, "--home", home, "init"], at_home)
+        added = run([VITA, "--home", home, "add", export], at_home)
         query = "SELECT count(*) AS days, sum(value) AS steps FROM daily WHERE metric = 'steps'"
-        found = json.loads(subprocess.check_output([*vita, "sql", query, "--json"]))
+        found = run([VITA, "--home", home, "sql", query, "--json"]).json
     if found != [{"days": days, "steps": days * _STEP_SAMPLES * _STEPS_EACH}]:
         raise SystemExit(f"the steps of {days} days are wrong: {found}")
-    sys.stdout.write(
-        f"{size:,.0f} MB, {days:,} days: peak memory {peak:.0f} MB, {clock:.1f} s on the clock, "
-        f"{processor:.1f} s of processor time\n"
-    )
+    say(f"{size:,.0f} MB, {days:,} days: {added.seconds:.1f} s")
+    sys.exit(not judge("Peak memory", added.peak_mb, 500, "MB"))
 
 
 if __name__ == "__main__":

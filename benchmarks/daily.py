@@ -1,20 +1,17 @@
 """On a ten-year demo home: how long a new day takes to reach the views, and `vita now` to answer.
 
-python benchmarks/daily.py [--years 10] [--sensor-years 0] [--days 5]
+python -m benchmarks.daily [--years 10] [--sensor-years 0] [--days 5]
 """
 
 import argparse
-import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from statistics import median
 from zoneinfo import ZoneInfo
 
+from benchmarks.running import Run, judge, say, vita
 from vita_pipeline.demo.exports import write_day
 from vita_pipeline.demo.formats.sensors import dexcom_csv
 from vita_pipeline.demo.life.calendar import at, days
@@ -26,38 +23,20 @@ _ADD_TARGET_S, _NOW_TARGET_S = 8, 0.4
 _READS_A_DAY = 3
 
 
-def _vita(home: Path, day: date, *arguments: object) -> tuple[float, str]:
-    """Seconds on the clock and the output, of a command run late on that day."""
-    command = [str(Path(sys.executable).with_name("vita")), *map(str, arguments)]
-    own = {name: value for name, value in os.environ.items() if not name.startswith("VITA_")}
-    own |= {"VITA_HOME": str(home), "VITA_PERSON__TIMEZONE": _ZONE.key}
-    own["VITA_NOW"] = f"{day}T23:59:59Z"
-    started = time.perf_counter()
-    done = subprocess.run(command, env=own, capture_output=True, text=True, check=False)
-    seconds = time.perf_counter() - started
-    if done.returncode:
-        sys.exit(f"vita {arguments[0]} failed:\n{done.stderr}")
-    return seconds, done.stdout
+def _vita(home: Path, day: date, *arguments: object) -> Run:
+    return vita(home, *arguments, now=f"{day}T23:59:59Z")
 
 
 def _check_views(home: Path, day: date) -> None:
     """With commands that rebuild nothing, so that all the work was `vita add`'s."""
-    views = {each["view"]: each for each in json.loads(_vita(home, day, "freshness", "--json")[1])}
+    views = {each["view"]: each for each in _vita(home, day, "freshness", "--json").json}
     for view in (views[name] for name in _DAILY_VIEWS):
         if (view["state"], view["data_as_of"]) != ("ok", str(day)):
             sys.exit(f"After `vita add` of {day}: {view}")
-    shown = _vita(home, day, "now")[1]
+    shown = _vita(home, day, "now").output
     for wanted in (f"{night(day).hrv_ms} ms on {day}", f"On {day} (today), 00:00 to 23:55"):
         if wanted not in shown:
             sys.exit(f"After `vita add` of {day}, `vita now` lacks {wanted!r}:\n{shown}")
-
-
-def _report(what: str, seconds: list[float], target_s: float) -> None:
-    verdict = "under" if median(seconds) < target_s else "OVER"
-    sys.stdout.write(
-        f"{what}: median {median(seconds):.2f} s of {len(seconds)} "
-        f"({min(seconds):.2f} to {max(seconds):.2f}), {verdict} the target of {target_s} s\n"
-    )
 
 
 def main() -> None:
@@ -70,23 +49,23 @@ def main() -> None:
     last = today - timedelta(days=options.days + 1)
     with tempfile.TemporaryDirectory() as folder:
         home, inbox = Path(folder, "home"), Path(folder, "inbox")
-        seconds, _ = _vita(home, last, "demo", home, "--years", options.years, "--no-serve")
-        sys.stdout.write(f"vita demo --years {options.years}: {seconds:.1f} s\n")
+        seconds = _vita(home, last, "demo", home, "--years", options.years, "--no-serve").seconds
+        say(f"vita demo --years {options.years}: {seconds:.1f} s")
         for year in range(options.sensor_years):
             end = last - timedelta(days=365 * year)
             path = Path(folder, f"{end} Clarity year.csv")
             path.write_bytes(dexcom_csv(days(end - timedelta(days=364), end), _ZONE, at(end, 24)))
             _vita(home, last, "add", path)
         counts = (f"(SELECT count(*) FROM {t}) AS {t}" for t in ("daily", "sets", "glucose"))
-        (rows,) = json.loads(_vita(home, last, "sql", f"SELECT {', '.join(counts)}", "--json")[1])
-        sys.stdout.write(f"rows: {rows}\n")
+        (rows,) = _vita(home, last, "sql", f"SELECT {', '.join(counts)}", "--json").json
+        say(f"rows: {rows}")
         adding, reading = [], []
         for day in days(last + timedelta(days=1), today - timedelta(days=1)):
-            adding.append(_vita(home, day, "add", *write_day(inbox, day, zone=_ZONE))[0])
+            adding.append(_vita(home, day, "add", *write_day(inbox, day, zone=_ZONE)).seconds)
             _check_views(home, day)
-            reading += [_vita(home, day, "now")[0] for _ in range(_READS_A_DAY)]
-    _report("vita add of a day", adding, _ADD_TARGET_S)
-    _report("vita now", reading, _NOW_TARGET_S)
+            reading += [_vita(home, day, "now").seconds for _ in range(_READS_A_DAY)]
+    is_quick = judge("vita add of a day, median", median(adding), _ADD_TARGET_S, "s")
+    sys.exit(not judge("vita now, median", median(reading), _NOW_TARGET_S, "s") or not is_quick)
 
 
 if __name__ == "__main__":

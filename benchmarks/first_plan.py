@@ -1,17 +1,16 @@
 """How near the first plan from a lifting log is to that log: its lifts, and their last top loads.
 
-python benchmarks/first_plan.py [--weight-unit kg] LOG...
+python -m benchmarks.first_plan [--weight-unit kg] LOG...
 """
 
 import argparse
-import json
-import os
-import subprocess
 import sys
 import tempfile
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
+
+from benchmarks.running import say, vita
 
 _NEAR = 0.1
 _LAST_TOPS = """
@@ -22,13 +21,7 @@ SELECT exercise, arg_max(kg, date) AS kg FROM (
 
 
 def _vita(home: str, day: date, *arguments: str) -> Any:
-    command = [str(Path(sys.executable).with_name("vita")), "--home", home, "--json", *arguments]
-    own = {name: value for name, value in os.environ.items() if not name.startswith("VITA_")}
-    own |= {"VITA_NOW": f"{day}T08:00:00Z", "VITA_PERSON__TIMEZONE": "UTC"}
-    done = subprocess.run(command, env=own, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"vita {arguments[0]} failed:\n{done.stderr}")
-    return json.loads(done.stdout)
+    return vita(Path(home), "--json", *arguments, now=f"{day}T08:00:00Z").json
 
 
 def _shares(log: str, unit: str) -> list[float]:
@@ -60,7 +53,7 @@ def main() -> None:
     for log in options.logs:
         shares = _shares(log, options.weight_unit)
         near = sum(abs(share - 1) <= _NEAR + 1e-6 for share in shares)
-        sys.stdout.write(f"{Path(log).name}: {near} of {len(shares)} lifts within {_NEAR:.0%}\n")
+        say(f"{Path(log).name}: {near} of {len(shares)} lifts within {_NEAR:.0%}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How often `vita insights` reports a pattern where there is none, and finds one that is there.
 
-python benchmarks/insights.py [--people 1000] [--planted 100] [--seed 0] [--only null|power]
+python -m benchmarks.insights [--people 1000] [--planted 100] [--seed 0] [--only null|power]
 
 It runs the product's analysis on simulated daily series, and ends with 1 if a target is missed.
 """
@@ -14,6 +14,7 @@ from datetime import date
 
 import numpy as np
 
+from benchmarks.running import say
 from vita_pipeline.insights.daily import Daily, History, Numbers
 from vita_pipeline.insights.events import Dated
 from vita_pipeline.insights.examining import examine
@@ -177,21 +178,16 @@ def share_of_steps_found(size: float, carry: float, people: int, seed: int) -> f
     return found / people
 
 
-def _say(line: str) -> None:
-    sys.stdout.write(f"{line}\n")
-    sys.stdout.flush()
-
-
 def _report_null(people: int, seed: int) -> bool:
     results = list(false_findings(people, seed))
     for name in NULLS:
         own = [kinds for world, kinds in results if world == name]
         kinds = dict(Counter(kind for each in own for kind in each))
-        _say(f"{name}: {sum(map(bool, own))} of {len(own)} {kinds or ''}")
+        say(f"{name}: {sum(map(bool, own))} of {len(own)} {kinds or ''}")
     for kind in ("recovery", "performance", "glucose", "event"):
-        _say(f"A false finding on {kind}: {sum(kind in own for _, own in results) / people:.1%}")
+        say(f"A false finding on {kind}: {sum(kind in own for _, own in results) / people:.1%}")
     share = sum(bool(kinds) for _, kinds in results) / people
-    _say(f"Any false finding: {share:.1%} of {people} people (target: at most {MOST_FALSE:.0%})")
+    say(f"Any false finding: {share:.1%} of {people} people (target: at most {MOST_FALSE:.0%})")
     return share <= MOST_FALSE
 
 
@@ -199,10 +195,10 @@ def _report_power(people: int, seed: int) -> bool:
     shares = {name: share_found(name, people, seed) for name in PLANTED | SPARSE}
     for name, share in shares.items():
         target = f" (target: at least {LEAST_FOUND:.0%})" * (name in PLANTED)
-        _say(f"r = 0.3, {name}: found in {share:.0%} of {people}{target}")
+        say(f"r = 0.3, {name}: found in {share:.0%} of {people}{target}")
     for size, carry in ((1, 0), (1, 0.5), (2, 0.5)):
         share = share_of_steps_found(size, carry, people, seed)
-        _say(f"A step of {size} SD at an event, AR(1) {carry}: found in {share:.0%} of {people}")
+        say(f"A step of {size} SD at an event, AR(1) {carry}: found in {share:.0%} of {people}")
     return all(shares[name] >= LEAST_FOUND for name in PLANTED)
 
 

@@ -1,6 +1,6 @@
 """On a ten-year demo home: how fast pages answer, and whether any fails during a rebuild.
 
-python benchmarks/pages.py [--years 10] [--home COPY]
+python -m benchmarks.pages [--years 10] [--home COPY]
 """
 
 import argparse
@@ -21,7 +21,8 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 import httpx2
 
-_VITA = [sys.executable, "-m", "vita_pipeline"]
+from benchmarks.running import VITA, vita
+
 _TARGET_MS, _ROUNDS, _MOST_OF_A_KIND = 100, 3, 12
 _LINK = re.compile(r'<a\b[^>]*?\bhref="([^"#]+)[^>]*>')
 
@@ -52,7 +53,7 @@ def crawl(
 def _serving(home: Path) -> Iterator[httpx2.Client]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [*_VITA, "--home", str(home), "serve", "--tended", "--port", str(port)]
+    command = [VITA, "--home", str(home), "serve", "--tended", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             url = f"http://127.0.0.1:{port}"
@@ -62,10 +63,6 @@ def _serving(home: Path) -> Iterator[httpx2.Client]:
                 yield client
         finally:
             server.terminate()
-
-
-def _run(home: Path, *arguments: str) -> None:
-    subprocess.run([*_VITA, "--home", str(home), *arguments], check=True, capture_output=True)
 
 
 def _report(what: str, answers: list[tuple[str, httpx2.Response]]) -> bool:
@@ -82,7 +79,7 @@ def _report(what: str, answers: list[tuple[str, httpx2.Response]]) -> bool:
         f"{len(failed)} failed {failed[:5] or ''}\n  slowest: "
         f"{', '.join(f'{each} {median(by_address[each]):.0f}' for each in slowest)}\n"
     )
-    return not failed
+    return not failed and p95 < _TARGET_MS
 
 
 def _during_rebuilds(
@@ -90,7 +87,7 @@ def _during_rebuilds(
 ) -> Iterator[tuple[str, httpx2.Response]]:
     """A typed-in value makes a new generation of the record, and new trends and views."""
     for value, marker in ((101, "ldl"), (61, "hdl"), (88, "glucose")):
-        command = [*_VITA, "--home", str(home), "record", marker, str(value), "mg/dL"]
+        command = [VITA, "--home", str(home), "record", marker, str(value), "mg/dL"]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
             while run.poll() is None:
                 pages.append(address := pages.pop(0))
@@ -109,9 +106,9 @@ def main() -> None:
         if options.home:
             shutil.copytree(options.home, home)
         else:
-            _run(home, "demo", "--years", str(options.years), "--no-serve")
-        _run(home, "update-trends")
-        _run(home, "brief")
+            vita(home, "demo", home, "--years", options.years, "--no-serve")
+        vita(home, "update-trends")
+        vita(home, "brief")
         with _serving(home) as client:
             time.sleep(3)  # as long as a person takes to reach the browser
             found = crawl(client.get, most=_MOST_OF_A_KIND)

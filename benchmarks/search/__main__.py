@@ -9,12 +9,12 @@ A home that is given must be a demo whose day is today, with its brief; VITA_NOW
 import argparse
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.running import VITA, run, say, vita
 from benchmarks.search.filling import fill
 from benchmarks.search.scoring import SETS, places
 from vita_pipeline.home import Home
@@ -25,35 +25,26 @@ from vita_pipeline.recall.search.indexing import update_index
 _SHARE, _SECONDS = 0.9, 0.5
 
 
-def _say(line: str) -> None:
-    sys.stdout.write(f"{line}\n")
-
-
-def _vita(*arguments: object) -> tuple[float, float]:
-    """Seconds on the clock, and of the processor, which a busy machine changes less."""
-    command = [Path(sys.executable).with_name("vita"), *map(str, arguments)]
-    start, used = time.perf_counter(), sum(os.times()[2:4])
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start, sum(os.times()[2:4]) - used
-
-
 def _score(home: Home, *, embeddings: bool) -> bool:
     os.environ["VITA_SEARCH__EMBEDDINGS"] = str(embeddings)
     start, indexed = time.perf_counter(), update_index(home)
     took = time.perf_counter() - start
-    _say(f"{'With' if embeddings else 'Without'} embeddings: {indexed} in {took:.1f} s")
+    say(f"{'With' if embeddings else 'Without'} embeddings: {indexed} in {took:.1f} s")
     found: dict[str, int | None] = {}
     for path in SETS:
         own = places(home, path)
         right, first = sum(map(bool, own.values())), list(own.values()).count(1)
-        _say(f"  {path.name}: {right} of {len(own)} in the top five, {first} first")
+        say(f"  {path.name}: {right} of {len(own)} in the top five, {first} first")
         for question in (each for each, place in own.items() if not place):
-            _say(f"    missed: {question}")
+            say(f"    missed: {question}")
         found |= own
-    timed = [_vita("--home", home.root, "search", each) for each in list(found)[::5]]
-    seconds, used = zip(*timed, strict=True)
+    settings = {name: value for name, value in os.environ.items() if name.startswith("VITA_")}
+    timed = [
+        run([VITA, "--home", home.root, "search", each], settings) for each in list(found)[::5]
+    ]
+    seconds, used = [each.seconds for each in timed], [each.processor_s for each in timed]
     for name, own in (("the command", seconds), ("its processor time", used)):
-        _say(f"  {name}: median {statistics.median(own):.2f} s, most {max(own):.2f} s")
+        say(f"  {name}: median {statistics.median(own):.2f} s, most {max(own):.2f} s")
     is_right = sum(map(bool, found.values())) >= _SHARE * len(found)
     return is_right and (embeddings or max(seconds) < _SECONDS)
 
@@ -68,11 +59,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home = Home((options.home or Path(scratch, "demo")).resolve())
         if not options.home:
-            _vita("demo", home.root, "--years", options.years, "--no-serve")
-            _vita("--home", home.root, "brief")
+            vita(home.root, "demo", home.root, "--years", options.years, "--no-serve")
+            vita(home.root, "brief")
             if options.daily:
                 fill(home, load_settings(home).today(), options.years)
-            _vita("--home", home.root, "memory", "consolidate")
+            vita(home.root, "memory", "consolidate")
         met = [_score(home, embeddings=False)]
         if options.embeddings:
             meaning.set_up(home)

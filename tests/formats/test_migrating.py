@@ -126,7 +126,7 @@ def test_a_backup_that_is_not_whole_will_not_do(home, vita, note, next_release):
 def test_a_failed_step_is_gone_on_from(home, vita, note, backups, next_release, monkeypatch):
     next_release(replacing("one", "one two"), failing)
     outcome = vita("checkin", "Fine")
-    assert (outcome.code, "No space left" in outcome.err) == (1, True)
+    assert (outcome.code, f"to format {FIRST + 2} stopped" in outcome.err) == (1, True)
     assert not home.checkins.exists()
     with pytest.raises(VitaError, match="vita upgrade"):
         home.required()

@@ -15,7 +15,7 @@ NEWER = "written by a newer VITA"
 
 
 def make_newer(home):
-    (home.root / stamp.FILE).write_text(json.dumps({"version": stamp.VERSION + 1, "starters": 7}))
+    (home.root / stamp.FILE).write_text(json.dumps({"version": stamp.VERSION + 1}))
 
 
 @pytest.fixture

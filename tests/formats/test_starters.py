@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.formats.trees import files
 from vita_pipeline.home import shipped, snapshots, stamp
 from vita_pipeline.home.files import home_lock
 from vita_pipeline.home.starter_file import REGISTRY, starter_file
@@ -103,8 +102,11 @@ def test_the_registry_is_refreshed_entry_by_entry(home, release, upgrade):
     release.add_view("week-summary")
     release.registry["planned"] = []
     assert upgrade() == {
-        **{"views.week-summary": "refreshed", "views.goal-progress": "kept"},
-        **{"views.sleep": "added", SLEEP: "added", "planned": "refreshed"},
+        "views.week-summary": "refreshed",
+        "views.goal-progress": "kept",
+        "views.sleep": "added",
+        SLEEP: "added",
+        "planned": "refreshed",
     }
     del release.views["hormone-history"]
     assert entries(home) == release.views | {"my-own": own, "goal-progress": edited}
@@ -117,8 +119,10 @@ def test_no_entry_is_taken_that_would_break_the_registry(home, release, upgrade)
     release.views["week-summary"]["dependencies"].append("hormone-history")
     release.views["goal-progress"]["staleness_days"] = 11
     assert upgrade() == {
-        **{"views.sleep": "kept", SLEEP: "added"},
-        **{"views.week-summary": "kept", "views.goal-progress": "refreshed"},
+        "views.sleep": "kept",
+        SLEEP: "added",
+        "views.week-summary": "kept",
+        "views.goal-progress": "refreshed",
     }
     assert "sleep" not in load_registry(home).views
 
@@ -151,9 +155,9 @@ def test_the_rules_for_git_are_refreshed(home, upgrade, monkeypatch):
 
 def test_the_first_writing_command_does_it(home, vita, release):
     release.prompts[WEEK] = "Newer words"
-    before = files(home.root)
+    before = (home.root / WEEK).read_text()
     assert (vita("log").code, vita("checkin", "--help").code) == (0, 0)
-    assert files(home.root) == before
+    assert (home.root / WEEK).read_text() == before
     outcome = vita("checkin", "Fine", "--json")
     assert (outcome.code, f"Refreshed {WEEK}." in outcome.err) == (0, True)
     assert outcome.json

@@ -7,7 +7,10 @@ PROMPTS = "memory/prompts"
 
 
 def starter_file(name: str) -> bytes:
-    """A wheel carries these files beside this module; a checkout has them at its top."""
+    """A wheel carries these beside this module. A checkout's own `memory/` may be a person's."""
     here = Path(__file__).parent
-    packaged = here / "starter_files"
-    return ((packaged if packaged.is_dir() else here.parents[1]) / name).read_bytes()
+    if (packaged := here / "starter_files").is_dir():
+        return (packaged / name).read_bytes()
+    is_editable = name.startswith("memory/")
+    path = here / "unedited" / Path(name).name if is_editable else here.parents[1] / name
+    return path.read_bytes()

@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from vita_pipeline.safekeeping.upgrading import Upgraded
 
 _NAME_THEIR_OWN_HOME = ("demo", "restore")
-_TAKE_AN_OLDER_HOME = ("upgrade", "backup", "cite", "extract")
+_TAKE_AN_OLDER_HOME = ("upgrade", "backup", "cite", "extract", "doctor")
 # These migrate a home too, as they could not read it otherwise, but leave its starters alone.
 _ONLY_READ = (
-    *("now", "freshness", "trend", "lifts", "imports", "sql", "read", "search", "verify", "log"),
-    *("board", "device", "calls", "usage", "doctor", "mcp", "export", "summary", "share"),
+    *("now", "freshness", "trend", "lifts", "imports", "sql", "read", "search", "verify"),
+    *("board", "device", "calls", "usage", "mcp", "export", "summary", "share"),
 )
 
 
@@ -96,6 +96,6 @@ def describe(home: Home, done: "Upgraded") -> list[str]:
     words = {
         "refreshed": "Refreshed {}.",
         "added": "Added {}.",
-        "kept": "Kept {} as you have it. This VITA ships another, which a new home would show.",
+        "kept": "Kept {} as you have it, though this VITA ships another.",
     }
     return lines + [words[outcome].format(name) for name, outcome in done.starters.items()]

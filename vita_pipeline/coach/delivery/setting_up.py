@@ -16,7 +16,7 @@ from vita_pipeline.coach.delivery.handing import hand_over
 from vita_pipeline.coach.delivery.outlets.failures import NotSent
 from vita_pipeline.coach.delivery.parts import Part
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.files import named_lock, read_cache
+from vita_pipeline.home.files import named_lock, read_cache, refuse_newer
 from vita_pipeline.home.settings import load_settings
 
 _TEST = Part("text-1", "This is a test from VITA. Your briefs will arrive here.", "VITA test")
@@ -63,8 +63,14 @@ def add_channel(home: Home, channel: Channel) -> Channel:
         names = (channel.name + f"-{n}" * (n > 1) for n in count(1))
         name = next(each for each in names if each not in channel_names(home))
         log.append(home, log.Entry(key=log.TEST, channel=channel.id, event="sent"))
-        restored_on = str(read_cache(home.meta / "restored.json").get("restored_on", ""))
-        return save_channel(home, channel.model_copy(update={"name": name, "after": restored_on}))
+        after = restored_on(home)
+        return save_channel(home, channel.model_copy(update={"name": name, "after": after}))
+
+
+def restored_on(home: Home) -> str:
+    stored = read_cache(path := home.meta / "restored.json")
+    refuse_newer(path, stored.get("version"), known=1)
+    return str(stored.get("restored_on", ""))
 
 
 def try_channel(home: Home, channel: Channel) -> str | None:

@@ -109,7 +109,7 @@ def _build_the_record(home: Home, done: Rebuilt) -> None:
         mark_built(home, name, inputs="")
     materialize(home, [RECORD, *map(trend_asset, TRENDS)], Progress())
     if after := current_generation(home):
-        done.tables = compare_generations(before and before.path, after.path)
+        done.tables = compare_generations(before.path if before else None, after.path)
     if all(each.gone is not None for each in done.tables):
         done.same = not any(each.gone or each.new for each in done.tables)
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 import dagster as dg
 
 from assets.jobs import run_arguments, update_trends
+from assets.masking import unmasked
 from resources.progress import Progress
 from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import Home, VitaError
@@ -13,6 +14,7 @@ from vita_pipeline.lineage.pending import EXTRACTIONS, IMPORTS
 from vita_pipeline.runner.instance import PROCESS_TAG, fail_abandoned_runs, open_instance
 
 
+@unmasked()
 def materialize(
     home: Home,
     assets: Collection[str],

@@ -78,8 +78,9 @@ def test_what_is_derived_misleads_no_reader_and_is_healed(used, vita, read, targ
         for path in paths:
             HARMS[harm](path)
     for outcome, answer in zip(read(), answers, strict=True):
-        is_refused = outcome.code == 1 and "vita update-trends" in outcome.err
-        assert is_refused or (outcome.code, outcome.out) == (0, answer.out), outcome.err
+        if (outcome.code, outcome.out) != (0, answer.out):  # it says so, and gives less or nothing
+            assert "vita update-trends" in outcome.err
+            assert outcome.code == 1 or all(row in answer.json for row in outcome.json)
     assert (healing := vita(*homes.UPDATE)).code == 0, healing.err
     assert not (differences := homes.differences(homes.state(used), before)), str(differences)
     assert [each.out for each in read()] == [each.out for each in answers]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vita_pipeline.home import clock
-from vita_pipeline.home.errors import VitaError
+from vita_pipeline.home.errors import VitaError, is_disk_full
 from vita_pipeline.home.files import named_lock, write_atomically
 from vita_pipeline.home.paths import Home
 from vita_pipeline.home.settings import load_settings
@@ -133,10 +133,9 @@ def _healing_locks(folder: Path) -> Iterator[None]:
     mark.touch()
     try:
         yield
-    except OSError:
-        raise  # on a full disk, dulwich can leave its lock too
-    except Exception:
-        mark.unlink()
+    except Exception as error:
+        if not is_disk_full(error):  # on which dulwich can leave its lock too
+            mark.unlink()
         raise
     mark.unlink()
 

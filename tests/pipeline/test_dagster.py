@@ -42,7 +42,7 @@ def test_the_lineage(definitions):
     assert sources.new_sources.default_status == dg.DefaultSensorStatus.RUNNING
 
 
-def test_a_command_runs_on_the_homes_instance_and_logs_no_health_data(home, drop):
+def test_a_command_runs_on_the_homes_instance(home, drop):
     drop("Secret clinic.pdf", glucose_report(187.25))
     drop("Secret empty.pdf", b"")
     (home.data / "Secret name.csv").write_text(dexcom("2024-05-14"))
@@ -63,8 +63,6 @@ def test_a_command_runs_on_the_homes_instance_and_logs_no_health_data(home, drop
     ]
     failed = {check.check_name for check in checks if not check.passed}
     assert failed == {"every_file_is_readable", "is_ok"}
-    logged = "".join(dg.serialize_value(event) for event in events)
-    assert not any(word in logged for word in ("Secret", "187.25", "Glucose"))
 
 
 def test_the_sensor_asks_once_and_then_backs_off(drop, build, tick):

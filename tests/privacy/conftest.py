@@ -26,7 +26,9 @@ class Guard:
 
     @property
     def unguarded(self):
-        return [each["words"] for each in self.events("spawn") if not each["is_guarded"]]
+        """But for `file`, with which Python's own `platform` looks at the interpreter."""
+        others = (each["words"] for each in self.events("spawn") if not each["is_guarded"])
+        return [words for words in others if words[0] != "file"]
 
     @property
     def command_lines(self):

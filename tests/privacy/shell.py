@@ -1,6 +1,6 @@
 """Run many commands in one fresh process, as a process for each would take minutes.
 
-Each line of standard input is a command's words and its own input. Each answer is its outcome.
+Each line of standard input is a command's words, input and shortcut. Each answer is its outcome.
 """
 
 import io
@@ -9,15 +9,27 @@ import os
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 
+import pytest
+
 from vita_pipeline.cli import main
 
 
-def run(words, typed):
+def run(words, typed, shortcut):
     reading, writing = os.pipe()
     os.write(writing, typed.encode())
     os.close(writing)
     out, err = io.StringIO(), io.StringIO()
-    with os.fdopen(reading) as sys.stdin, redirect_stdout(out), redirect_stderr(err):
+    with (
+        os.fdopen(reading) as sys.stdin,
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.MonkeyPatch.context() as monkeypatch,
+    ):
+        if shortcut:
+            from tests.privacy import shortcuts  # late, so that `main` prepares for the libraries
+
+            shortcuts.build_without_dagster(monkeypatch)
+            shortcuts.seal_without_stretching(monkeypatch)
         try:
             main(words)
         except SystemExit as stopped:

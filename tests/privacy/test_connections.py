@@ -52,7 +52,8 @@ def test_the_guard_refuses_in_a_childs_child(guard):
         ("socket.connect", None, ("127.0.0.1", 80)),
     ]
     inner = f"import sys\nfor e in {events}:\n try: sys.audit(*e)\n except OSError: print('no')"
-    outer = "import subprocess, sys\nfor f in '-P', '-I': subprocess.run([sys.executable, f, *sys.argv[1:]])"
+    outer = "import subprocess, sys\n"
+    outer += "for flag in '-P', '-I': subprocess.run([sys.executable, flag, *sys.argv[1:]])"
     ran = subprocess.run([sys.executable, "-c", outer, "-c", inner], capture_output=True)
     assert ran.stdout.split() == [b"no"] * 6
     assert [event for event, _ in guard.refused] == [each[0] for each in events[:-1]]
@@ -65,7 +66,8 @@ def shell(folder):
     with subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, text=True) as process:
 
         def run(words, typed=""):
-            process.stdin.write(json.dumps([words, typed]) + "\n")
+            words = words if "--home" in words else [*words, "--home", run.home]
+            process.stdin.write(json.dumps([words, typed, words[0] in tour.WITH_SHORTCUTS]) + "\n")
             process.stdin.flush()
             return json.loads(process.stdout.readline())
 
@@ -76,7 +78,7 @@ def looked_up(run, word):
     if not (command := tour.LOOK_UPS.get(state := word.strip("{}"))):
         return word
     items = json.loads(run([command, "--json"])[1])
-    return next(each["id"] for each in items if each.get("state", state) == state)
+    return next((each["id"] for each in items if each.get("state", state) == state), word)
 
 
 @pytest.mark.slow
@@ -84,6 +86,8 @@ def test_no_command_leaves_loopback_or_a_file_that_others_can_read(
     guard, tmp_path, monkeypatch, umask
 ):
     monkeypatch.setenv("VITA_NOW", "2026-07-20T08:00:00Z")
+    monkeypatch.setenv("VITA_VAULT_PASSPHRASE", "invented passphrase")
+    monkeypatch.setenv("VITA_PIPELINE__WORKERS", "1")
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     rows = [row("Glucose", "92", "mg/dL", "70-99"), row("Quillase", "30", "ng/mL", "20-300")]
     rows += [row(name, "99999", "mg/dL", "1-9") for name in ("Calcium", "Magnesium", "Creatinine")]
@@ -95,13 +99,13 @@ def test_no_command_leaves_loopback_or_a_file_that_others_can_read(
     scan = "add scan.pdf" if find_spec("rapidocr") else ""
     umask(0)
     with shell(tmp_path) as run:
-        for home, script in (("home", tour.IN_A_NEW_HOME + scan), ("demo", tour.IN_THE_DEMO)):
+        for run.home, script in (("home", tour.IN_A_NEW_HOME + scan), ("demo", tour.IN_THE_DEMO)):
             for words, typed, expected in tour.steps(script):
-                vita = lambda words, typed="", home=home: run(["--home", home, *words], typed)  # noqa: E731
-                code, _, said = vita([looked_up(vita, word) for word in words], typed)
+                code, _, said = run([looked_up(run, word) for word in words], typed)
                 if code != expected or "error of its own" in said:
-                    wrong.append((words, said))
-    assert (guard.refused, guard.unguarded, wrong) == ([], [], [])
+                    wrong.append(f"{words}: {said}")
+    assert (guard.refused, guard.unguarded) == ([], [])
+    assert not wrong, "\n".join(wrong)
     assert " -m adapter " in guard.command_lines
     assert guard.events("socket.connect")
     made = set(tmp_path.iterdir()) - given

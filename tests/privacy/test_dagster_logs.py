@@ -50,7 +50,7 @@ def run_every_job(home):
 def what_the_ticks_say(home):
     definitions, said = build_definitions(home, Progress()), {}
     options = {"resources": {"home": HomeResource(path=str(home.root))}}
-    with dg.DagsterInstance.ephemeral() as instance:
+    with open_instance(home) as instance:
         for each in (*definitions.sensors, *definitions.schedules):
             if isinstance(each, dg.AutomationConditionSensorDefinition):
                 continue  # it runs no code of VITA's
@@ -61,8 +61,8 @@ def what_the_ticks_say(home):
             with context:
                 try:
                     said[each.name] = repr(each.evaluate_tick(context)).encode()
-                except VitaError:  # masked, as the test of `vita up` shows
-                    said[each.name] = b""
+                except dg.DagsterUserCodeExecutionError as error:
+                    said[each.name] = repr(error).encode()
     return said
 
 

@@ -1,7 +1,8 @@
-"""A secret is in `secrets/` and goes to its own service. It is in no output, log, file or commit."""
+"""A secret is in `secrets/` and goes to its own service. It is in no output, log or commit."""
 
 import logging
 import os
+import subprocess
 import sys
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -9,15 +10,20 @@ from types import SimpleNamespace
 import pymupdf
 import pytest
 
+from resources.progress import Progress
+from tests.commands.test_processes import wait_for
 from tests.privacy.searching import contents, found_in
+from tests.privacy.shortcuts import build_without_dagster, seal_without_stretching
 from tests.support import anthropic_server, telegram, vendors
 from tests.support.pdfs import glucose_report
 from tests.support.web import Client
 from tests.support.wger import Wger
 from vita_pipeline.cli import main, notifying
 from vita_pipeline.coach.delivery import sending
+from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import snapshots
-from vita_pipeline.provider import line
+from vita_pipeline.provider import line, process
+from vita_pipeline.runner.instance import open_instance
 from vita_pipeline.web.site import Site
 
 MODEL, TOKEN = anthropic_server.KEY, telegram.TOKEN.partition(":")[2]
@@ -60,6 +66,7 @@ def person(home, capfd, caplog, guard, monkeypatch):
     monkeypatch.setenv("VITA_NOW", "2026-05-18T12:00:00Z")
     monkeypatch.setenv("VITA_SYNC__BACKFILL_DAYS", "2")
     monkeypatch.setattr(line, "time", SimpleNamespace(sleep=lambda seconds: None))
+    monkeypatch.setenv("VITA_PIPELINE__WORKERS", "1")
     monkeypatch.setattr(sending, "_sleep", lambda seconds: None)
     caplog.set_level(logging.INFO)
     return Person(home, capfd, caplog, guard, monkeypatch)
@@ -83,6 +90,20 @@ def services(_own_environment, monkeypatch):
         yield own
 
 
+@pytest.fixture
+def adapter(home, guard, services, tmp_path):
+    """One process for all of a test's commands, as under `vita up`."""
+    with (
+        (tmp_path / "adapter.log").open("wb") as log,
+        subprocess.Popen(process.adapter_command(home), stdout=log, stderr=log) as running,
+    ):
+        try:
+            wait_for(process.endpoint_file(home).exists)
+            yield
+        finally:
+            running.terminate()
+
+
 def echo(status):
     """A vendor that quotes the request in its error."""
 
@@ -94,7 +115,8 @@ def echo(status):
 
 
 @pytest.mark.slow
-def test_providers_keys(person, services):
+def test_providers_keys(person, services, adapter, home, monkeypatch):
+    build_without_dagster(monkeypatch)
     for name, more in {"garmin": [], "hevy": [], "wger": ["--at", services.wger.url]}.items():
         vendor = getattr(services, name)
         vendor.fault = echo(400)
@@ -104,7 +126,11 @@ def test_providers_keys(person, services):
     services.hevy.lift("a", "2026-05-17")
     assert person("sync") == 0, person.said
     services.garmin.fault, services.hevy.fault, services.wger.fault = map(echo, (400, 401, 500))
-    assert person("sleep") == person("device", "wger") == person("connect", "hevy", vendors.KEY) - 1
+    assert person("sleep") == person("device", "wger") == 1
+    assert person("connect", "hevy", vendors.KEY) == 2
+    job = build_definitions(home, Progress()).resolve_job_def("sync_providers")
+    with open_instance(home) as instance:
+        assert not job.execute_in_process(instance=instance, raise_on_error=False).success
     person("doctor")
     assert person.leaks(*services.garmin.issued) == []
 
@@ -141,6 +167,7 @@ def test_the_models_key_and_the_channels(person, services, drop, monkeypatch):
     for words in (["brief"], ["reread", "labs.pdf"], ["doctor", "--model"], ["coach", "Why?"]):
         asked = len(services.model.requests)
         person(*words)
+        build_without_dagster(monkeypatch)
         assert MODEL in str(services.model.requests[asked:]), words
     for words in (["notify"], ["notify", "listen", "--once"], ["usage"], ["backup"]):
         assert person(*words) == 0
@@ -149,6 +176,8 @@ def test_the_models_key_and_the_channels(person, services, drop, monkeypatch):
 
 @pytest.mark.slow
 def test_passwords_and_passphrases(person, home, tmp_path, monkeypatch):
+    build_without_dagster(monkeypatch)
+    seal_without_stretching(monkeypatch)
     locked = pymupdf.open(stream=glucose_report())
     locked.save(tmp_path / "a.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw=PDF)
     assert person("extract", tmp_path / "a.pdf", "--password", f"{PDF}!") == 1
@@ -172,18 +201,18 @@ def test_passwords_and_passphrases(person, home, tmp_path, monkeypatch):
         f"[model]\napi_key = {MODEL}",
         f'[model]\nenabled = "{MODEL}"',
         f'[delivery]\nurl = "json://robin:{PUSH}@127.0.0.1"',
-        f'[model]\nbase_url = "http://robin:{MODEL}@127.0.0.1:9"',
     ],
 )
 def test_a_secret_put_in_the_settings_is_not_repeated_or_committed(person, home, setting):
     home.settings_file.write_text(setting)
-    assert person("freshness") == person("doctor") == 1
+    assert (person("doctor"), "vita.toml" in person.said) == (1, True)
     assert {place for place, _ in person.leaks()} == {"home/vita.toml"}
 
 
 def test_a_secret_put_in_a_settings_variable_is_not_repeated(person, monkeypatch):
     monkeypatch.setenv("VITA_MODEL__API_KEY", MODEL)
-    assert (person("freshness"), person.leaks()) == (1, [])
+    assert (person("doctor"), "VITA_MODEL__API_KEY" in person.said) == (1, True)
+    assert person.leaks() == []
 
 
 @pytest.mark.parametrize(

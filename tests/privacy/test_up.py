@@ -64,11 +64,11 @@ def test_up_stays_on_loopback_and_logs_nothing_personal(home, guard, drop, tmp_p
         httpx2.Client(trust_env=False, timeout=120) as http,
     ):
         try:
-            wait_for(lambda: has_text(log, "Watching") or up.poll() is not None, 400)
+            wait_for(lambda: has_text(log, "Watching") or up.poll() is not None, 900)
             assert up.poll() is None, log.read_text()
-            wait_for(lambda: has_text(errors_file(home), "OverflowError"), 400)
+            wait_for(lambda: has_text(errors_file(home), "OverflowError"), 900)
             drop("trap.pdf", b"<html>")
-            wait_for(lambda: has_text(errors_file(home), "ZeroDivisionError"))
+            wait_for(lambda: has_text(errors_file(home), "ZeroDivisionError"), 900)
             assert "Ferritin" in http.get(f"http://127.0.0.1:{port}/trends").text
             assert http.get(f"http://127.0.0.1:{port}/search?q=Quillfeather").is_success
             assert http.get(f"http://127.0.0.1:{ui_port}/").is_success

@@ -11,9 +11,9 @@ add labs.pdf undated.pdf glucose.csv
 update-trends
 review
 review date undated.pdf 2024-06-01
-review fix {waiting} --value 93
+review fix {waiting} --value 9.3
 review drop {waiting}
-review confirm {waiting} --force
+review confirm {waiting}
 review map Quillase ferritin
 correct glucose --on 2024-05-14 --value 94
 record ferritin 31 ng/mL --date 2024-08-01
@@ -48,7 +48,7 @@ vault get labs.pdf --out got.pdf
 vault remove labs.pdf --yes
 backup
 backup backup.tar.gz
-restore backup.tar.gz restored
+restore backup.tar.gz --home restored
 """
 IN_THE_DEMO = """
 demo --years 1 --no-serve
@@ -88,9 +88,9 @@ device
 sweep
 undo {verified}
 ! resolve {verified} --reason "Seen on the watch"
-plan move friday saturday
-plan swap monday tuesday
-plan remove thursday
+plan move friday sunday
+plan swap thursday saturday
+plan remove wednesday
 plan hold squat
 plan deload
 programme infer
@@ -125,6 +125,8 @@ commitment missed whistle
 commitment add Yodel --due friday
 commitment drop yodel
 """
+# These end in the build that `add` does in full, or stretch a passphrase.
+WITH_SHORTCUTS = ("review", "correct", "record", "sync", "restore", "vault")
 # These keep running, so tests of their own start them.
 SERVERS = ("up", "serve", "mcp")
 LOOK_UPS = {"waiting": "review", "proposed": "board", "accepted": "board", "verified": "board"}

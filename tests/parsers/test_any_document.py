@@ -143,7 +143,9 @@ def test_reports_as_drawn_pdfs(extract, kind):
     )
 
 
-def test_damaged_pdfs(extract):
+def test_damaged_pdfs(extract, monkeypatch):
+    scanner = "vita_pipeline.documents.pages.ocr.pages.Scanner"  # OCR takes seconds for a page
+    monkeypatch.setattr(f"{scanner}.read", lambda _, page, draw: page)
     sample = draw(LABS_BY_DAY.splitlines(), decorate=lambda page: page.parent.subset_fonts())
     holds(extract("report.pdf"), [sample], inputs.damaged, refusal=UnreadableFileError, examples=10)
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.checkup import free_ports, keep_one_view, state_of
 from tests.support.gate import NOW
-from vita_pipeline.cli import building
+from vita_pipeline.cli import building, correcting
 from vita_pipeline.home import zones
 from vita_pipeline.imports.importing import import_exports
 from vita_pipeline.ingest.survey import survey
@@ -77,5 +77,6 @@ def update(home, build, monkeypatch):
         manifest = build().manifest
         return report_changes(home, before, manifest, remaining=0)
 
-    monkeypatch.setattr(building, "run_update", run)
+    for commands in (building, correcting):
+        monkeypatch.setattr(commands, "run_update", run)
     return run

@@ -76,6 +76,7 @@ def test_a_line_of_the_training_log(doctor, home):
     assert doctor.is_content_with("training log")
 
 
+@pytest.mark.slow
 def test_reports_against_the_manifest(doctor, home, drop, update):
     report = drop("a.pdf", glucose_report(collected=RECENT))
     doctor.follow(doctor.finds("reports", "warning", "not read yet: medical/a.pdf"))
@@ -95,6 +96,7 @@ def test_files_that_failed(doctor, home, drop, update):
     doctor.follow(found)
 
 
+@pytest.mark.slow
 def test_exports(doctor, home, update, vita):
     (cgm := home.data / "cgm.csv").write_text(dexcom("2026-05-17"))
     doctor.follow(doctor.finds("exports", "warning", "to read: data/cgm.csv"))
@@ -107,6 +109,7 @@ def test_exports(doctor, home, update, vita):
     assert doctor.is_content_with("exports")
 
 
+@pytest.mark.slow
 def test_a_record_that_is_missing_or_behind(doctor, home, drop, update):
     drop("a.pdf", glucose_report(collected=RECENT))
     update()
@@ -137,6 +140,7 @@ def test_a_record_that_rotted_on_the_disk(doctor, home, drop, update):
     doctor.follow(doctor.finds("record", "problem", "damaged"))
 
 
+@pytest.mark.slow
 def test_stale_views(doctor, home, drop, update):
     drop("a.pdf", glucose_report(collected="05/14/2020"))
     update()

@@ -11,7 +11,7 @@ def free_ports():
 
 
 def state_of(root):
-    """Each file and folder, with what a change would show in. Trying a lock touches its file."""
+    """Each file and folder, with what a change would show in."""
     return {
         path.relative_to(root).as_posix(): (
             path.stat().st_mode,

@@ -92,7 +92,9 @@ def _record(patient: Patient) -> Iterator[Found]:
     else:
         yield ok(f"It opens and is current, with {counted(rows['results'], 'result')}.")
     if rows["review"]:
-        found = f"{counted(rows['review'], 'question')} for you, with values held out of the trends."
+        found = (
+            f"{counted(rows['review'], 'question')} for you, with values held out of the trends."
+        )
         yield warning(found, "Run `vita review`, and settle each.")
 
 

@@ -56,12 +56,13 @@ def _standing(home: Home, channel: Channel) -> Standing:
     name, what = channel.name, (channel.name, channel.kind, channel.shown)
     if is_copied(home, channel):
         return Standing(*what, "paused", problem=paused(name))
-    try:
-        with log.sending_lock(home, channel, 0):
-            entries, is_sending = log.read_entries(home, channel), False
-    except Timeout:
-        entries, is_sending = log.read_entries(home, channel), True
-    last = next((each for each in reversed(entries) if each.event != "skipped"), None)
+    last, is_sending = _last(home, channel), False
+    if last and last.part:  # only the lock tells whether its sender still lives
+        try:
+            with log.sending_lock(home, channel, 0):
+                last = _last(home, channel)
+        except Timeout:
+            last, is_sending = _last(home, channel), True
     if last is None:
         return Standing(*what, None, problem=_deafness(home, channel))
     message, problem = describe_key(last.key).capitalize(), None
@@ -79,6 +80,12 @@ def _standing(home: Home, channel: Channel) -> Standing:
         )
     problem = _deafness(home, channel) or problem
     return Standing(*what, outcome, last.key, last.at, last.retry_at, problem)
+
+
+def _last(home: Home, channel: Channel) -> log.Entry | None:
+    return next(
+        (e for e in reversed(log.read_entries(home, channel)) if e.event != "skipped"), None
+    )
 
 
 def _deafness(home: Home, channel: Channel) -> str | None:

@@ -6,13 +6,14 @@ from zoneinfo import ZoneInfo
 
 import pymupdf
 
-from tests.support import body, exports, sheets
-from tests.support.pdfs import lab_report, row
+from tests.support import body, exports, pdfs, sheets
+from tests.support.pdfs import row
 from vita_pipeline.demo import person
 from vita_pipeline.demo.body import body_reports
 from vita_pipeline.demo.exports import write_day
 from vita_pipeline.demo.formats import apple, garmin_export, sensors
 from vita_pipeline.demo.imaging import imaging_reports
+from vita_pipeline.demo.life.training import session
 from vita_pipeline.demo.reports import lab_reports
 
 ZONE = "Europe/Berlin"
@@ -30,15 +31,18 @@ def write_papers(folder):
         **lab_reports(person.draws(TODAY, 1)[-1:]),
         **dict(newest_of_each.values()),
         **dict([max(imaging_reports(TODAY).items())]),
-        "InBody.pdf": body.report(
-            "InBody770",
-            *body.table("Weight (kg) | 84.0", "Body Fat Mass (kg) | 16.8", "PBF (%) | 20.0"),
-            day="Test Date 2026.02.02",
+        "InBody.pdf": slim(
+            body.report(
+                "InBody770",
+                *body.table("Weight (kg) | 84.0", "Body Fat Mass (kg) | 16.8", "PBF (%) | 20.0"),
+                day="Test Date 2026.02.02",
+            )
         ),
         "Doubts.pdf": lab_report(
             row("Potassium", "62", "mmol/L", "3.5-5.2"),
             row("Sodium", "14", "mmol/L", "135-145"),
             row("Triglycerides", "21000", "mg/dL", "0-149"),
+            row("Chloride", "1030", "mmol/L", "96-106"),
             row("Glucose", "92", "mg/dL", "70-99"),
             row("Calcium", "9.4", "mg/dL", "8.6-10.2"),
             row("Albumin", "4.6", "g/dL", "3.5-5.0"),
@@ -60,9 +64,25 @@ def write_papers(folder):
         "LibreView.csv": sensors.libre_csv(days[:1], zone),
         "Strong.csv": exports.strong(("2026-01-05", 185), ("2026-01-12", 190)),
     }
-    write_day(folder, TODAY - timedelta(days=3), zone=zone)
+    lately = (session(TODAY - timedelta(days=n)) for n in range(5, 30))
+    write_day(folder, next(e.day for e in lately if e and e.sport == "strength"), zone=zone)
     for name, content in files.items():
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def slim(pdf, **options):
+    """Drawn again in a font that every viewer has, as its own is nearly all of its size."""
+    with pymupdf.open(stream=pdf) as drawn, pymupdf.open() as document:
+        page = document.new_page(width=612, height=792)
+        lines = (line for block in drawn[0].get_text("dict")["blocks"] for line in block["lines"])
+        for span in (span for line in lines for span in line["spans"]):
+            font = "hebo" if "Bold" in span["font"] else "helv"
+            page.insert_text(span["origin"], span["text"], fontname=font, fontsize=span["size"])
+        return document.tobytes(deflate=True, no_new_id=True, **options)
+
+
+def lab_report(*rows, collected="05/14/2024", **options):
+    return slim(pdfs.lab_report(*rows, collected=collected), **options)
 
 
 def either_order():

@@ -156,8 +156,10 @@ def set_up_channels(vita):
     with telegram.serving(telegram.Telegram()) as bot, telegram.serving(telegram.Push()) as push:
         vita.patch.setenv("VITA_TELEGRAM_URL", bot.url)
         vita.patch.setattr(notifying, "_show_code", lambda name, code: bot.write(code))
-        vita("notify", "add", "telegram", stdin=f"{telegram.TOKEN}\n")
-        vita("notify", "add", "apprise", stdin=push.url.replace("http:", "json:") + "\n")
+        vita.patch.setenv("VITA_TELEGRAM_TOKEN", telegram.TOKEN)
+        vita.patch.setenv("VITA_APPRISE_URL", push.url.replace("http:", "json:"))
+        vita("notify", "add", "telegram")
+        vita("notify", "add", "apprise")
         _ask_the_model(vita)
     vita("notify", "add", "file", vita.folder / "briefs.txt")
 

@@ -15,7 +15,7 @@ class Terminal:
     def __call__(self, *arguments, stdin="", code=0):
         """Gives the command's JSON."""
         words = [str(each) for each in arguments]
-        print("vita", *words, file=sys.stderr)
+        sys.stderr.write(f"vita {' '.join(words)}\n")
         out, err = io.StringIO(), io.StringIO()
         self.patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         try:

@@ -6,6 +6,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.imports.listing import load_imports
 from vita_pipeline.ingest.filing import file_by_kind
 from vita_pipeline.ingest.manifest import Manifest, load_manifest
+from vita_pipeline.ingest.unfiled import forget_unfiled, left_unfiled
 from vita_pipeline.journal.problems import find_problems
 from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.lineage.training import Trained
@@ -29,6 +30,8 @@ def update(
     for their kind. `forced` are views to build in any case, and `only` leaves all others alone.
     """
     not_taken_in = take_in(home.required())  # ahead of the assets, so that its files are counted
+    if left := left_unfiled(home):  # also those of an `add` that was cut short
+        file_by_kind(home, unfiled := {*unfiled, *left})
     first = pending = pending_work(home, forced=forced)
     rows_before = count_rows(home) if first.exports.has_work else None
     done, rebuilt, views = 0, list[str](), dict[str, Built]()
@@ -64,6 +67,7 @@ def update(
         goes_on = (bool(unfiled) and file_by_kind(home, unfiled)) or remaining > 0
         pending = pending_work(home, forced=set(forced) - views.keys())
 
+    forget_unfiled(home, left)
     after = load_manifest(home) or Manifest()
     report = report_changes(
         home, first.files.manifest, after, remaining=pending.tasks, rebuilt=rebuilt

@@ -19,12 +19,14 @@ from vita_pipeline.ingest.extractions import load_extraction
 from vita_pipeline.ingest.manifest import Entry, Manifest, load_manifest
 from vita_pipeline.markers import Catalogue
 from vita_pipeline.store import repeats
+from vita_pipeline.store.damage import is_damage
 from vita_pipeline.store.exports import fill_from_exports, source_priority
 from vita_pipeline.store.generations import (
     OFFLINE,
     Generation,
     current_generation,
     new_generation_path,
+    outdate_record,
     publish,
 )
 from vita_pipeline.store.loading import create, offer
@@ -67,9 +69,16 @@ def build_record(home: Home) -> bool:
         try:
             with duckdb.connect(generation.path, config=OFFLINE) as connection:
                 _fill(connection, home, listed(home, manifest), reusable)
-        except duckdb.IOException as error:
-            generation.path.unlink(missing_ok=True)
-            raise VitaError(f"{generation.path} cannot be written: {error}") from error
+        except BaseException as error:
+            for part in generation.path.parent.glob(f"{generation.path.name}*"):  # and its log
+                if part.is_file():
+                    part.unlink()
+            if reusable and isinstance(error, duckdb.Error) and is_damage(error):
+                outdate_record(home)
+                return build_record(home)
+            if isinstance(error, duckdb.IOException):
+                raise VitaError(f"{generation.path} cannot be written: {error}") from error
+            raise
         publish(home, generation)
         return True
 

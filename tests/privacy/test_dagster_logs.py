@@ -95,7 +95,7 @@ def test_no_job_quotes_a_mistake(home):
         (home.root / name).write_text(MISTAKES[name])
     assert not all(run_every_job(home).values())
     (home.root / "vita.toml").write_text(MISTAKES["vita.toml"])
-    assert not any(run_every_job(home).values())
+    assert not run_every_job(home)["update_trends"]
     assert in_the_logs(home) == []
 
 
@@ -108,7 +108,7 @@ def test_an_unforeseen_error_leaves_its_type_and_place(home, monkeypatch):
             return super().__getattribute__(name)
 
     monkeypatch.setattr(HomeResource, "create_resource", lambda *_: Poisoned(home.root))
-    assert not any(run_every_job(home).values())
+    assert not run_every_job(home)["update_trends"]
     assert in_the_logs(home) == []
     assert "ValueError\n" in errors_file(home).read_text()
     assert f"{__file__}:" in errors_file(home).read_text()

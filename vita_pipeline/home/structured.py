@@ -33,7 +33,7 @@ def load_json(text: str, **options: Any) -> Any:
 
     numbers: dict[str, Any] = {"parse_float": finite, "parse_constant": finite, "parse_int": whole}
     try:
-        return json.loads(without_half_characters(text), **numbers, **options)
+        return json.loads(without_half_characters(text), **numbers | options)
     except RecursionError as error:
         raise _beyond(error, text) from None
 

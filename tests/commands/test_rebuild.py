@@ -131,8 +131,8 @@ def test_what_the_caches_have_wrong_is_put_right_unpaid(home, drop, build, vita,
         assert [error.startswith("Searched by words alone") for error in done["errors"]] == [True]
         assert (done["edits"], done["same"], done["was_current"]) == (1, False, False)
         assert values(home) == {"glucose": 95}
-    # One summary for each of the three glucose values, and the report's one second reading.
-    assert [each["role"] for each in logged_usage(home)] == ["extraction", *["view"] * 3]
+    # The view's facts changed once: they name glucose only while it is out of range.
+    assert [each["role"] for each in logged_usage(home)] == ["extraction", "view", "view"]
 
 
 @pytest.mark.slow

@@ -24,7 +24,8 @@ SETTINGS = {
 }
 _LINE = re.compile(r"(?:^|[;&|(] *|\$ )(?:\w+=\S+ +)*(vita|\./run) +([^;&#<>)\n]*)", re.MULTILINE)
 _SCRIPT = (ROOT / "run").read_text("utf-8")
-_OF_THE_SCRIPT = re.findall(r'(?m)(?:^ +|"\$\{1:-\}" = )([a-z-]+)(?:\)$| \])', _SCRIPT)
+_CASES = re.findall(r'(?m)(?:^ +|"\$\{1:-\}" = )([a-z][a-z |-]*?)(?:\)$| \])', _SCRIPT)
+_OF_THE_SCRIPT = {word.strip() for case in _CASES for word in case.split("|")}
 _FILE_ENDINGS = {"toml", "md", "json", "jsonl", "py", "sqlite", "csv", "sql", "lock", "log"}
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 
@@ -165,13 +166,20 @@ def settings_in(text):
             named = re.findall(r"\bVITA_(?!SECTION__)([A-Z]+)__([A-Z_]+)", code)
             found = [(section.lower(), key.lower()) for section, key in named]
             dotted = re.match(r"([a-z]+)\.([a-z_]+|\*)(?:\.\w+)?(?: = .*)?$", code)
-            if dotted and dotted[1] in SETTINGS and dotted[2] not in _FILE_ENDINGS:
+            if dotted and dotted[1] in SETTINGS and not _is_a_file(*dotted.groups()):
                 found.append(dotted.groups())
             tables = re.findall(r"(?m)^\[([a-z]+)(?:\.(\w+))?\]((?:.|\n(?!\[))*)", code)
             for section, table, body in tables:
                 keys = [table] if table else re.findall(r"(?m)^ ?(?:# )?(\w+)(?:\.\w+)? *=", body)
                 found += [(section, key) for key in keys if section in SETTINGS]
             yield from ((passage.line, section, key) for section, key in found)
+
+
+def _is_a_file(first, second):
+    """Such as `model.toml`, or the package `coach.briefs`."""
+    module = ROOT / "vita_pipeline" / first / second
+    is_code = module.is_dir() or module.with_suffix(".py").exists()
+    return second not in SETTINGS[first] and (second in _FILE_ENDINGS or is_code)
 
 
 def wrong_settings(text):

@@ -24,7 +24,7 @@ imports
 connect
 connect simulator
 calls
-sync --since yesterday
+sync --since 2026-07-18
 disconnect simulator
 notify
 notify add file briefs

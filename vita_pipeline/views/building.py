@@ -3,14 +3,16 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import cast
 
 from filelock import FileLock
 
 from vita_pipeline.home import Home, VitaError, clock
+from vita_pipeline.home.errors import explain
 from vita_pipeline.home.files import decode_text, home_lock, write_atomically
 from vita_pipeline.home.settings import Settings, load_settings
+from vita_pipeline.home.zones import start_of
 from vita_pipeline.ingest.manifest import Manifest, load_manifest
 from vita_pipeline.store.build import is_record_current
 from vita_pipeline.trends.markdown import escape
@@ -95,11 +97,8 @@ def _build(
         try:
             facts = facts_of(home, registry, view, inputs, today)
             sources = _ages(facts.newest, settings)
-        except VitaError as error:
-            return Built(view.name, triggers, errors=[f"it was not built: {error}"])
         except Exception as error:
-            cause = f"VITA failed on an error of its own ({type(error).__name__}: {error})."
-            return Built(view.name, triggers, errors=[f"it was not built: {cause}"])
+            return Built(view.name, triggers, errors=[f"it was not built: {explain(error)}"])
         notices = provider_warnings(home) if inputs.uses_exports(view) else []
 
     measured = [each.newest for each in sources if each.kind != "journal"]
@@ -197,6 +196,4 @@ def _ages(newest: Iterable[Newest], settings: Settings) -> list[SourceAge]:
 
 
 def _midnight(day: date, days_later: int, settings: Settings) -> datetime:
-    day += timedelta(days_later)
-    start = datetime.combine(day, datetime.min.time(), settings.zone_on(day))
-    return start.astimezone(UTC)
+    return start_of(day + timedelta(days_later), settings.zone_on)

@@ -5,13 +5,14 @@ import os
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import read_cache, write_atomically
+from vita_pipeline.store.damage import is_damage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -36,6 +37,14 @@ class Generation:
 def current_generation(home: Home) -> Generation | None:
     """None if there is none, or if its file is not as it was published."""
     pointer = read_cache(_folder(home) / "CURRENT")
+    while (generation := _pointed_at(home, pointer)) is None:
+        pointer, before = read_cache(_folder(home) / "CURRENT"), pointer
+        if pointer == before:  # else it was replaced between the two looks
+            break
+    return generation
+
+
+def _pointed_at(home: Home, pointer: dict[str, Any]) -> Generation | None:
     try:
         path = _folder(home) / pointer["file"]
         is_intact = _state(path) == pointer["state"]
@@ -66,7 +75,7 @@ def publish(home: Home, generation: Generation) -> None:
     if replaced:
         replaced.path.touch()  # its grace begins now
     for path in _folder(home).glob("gen-*"):
-        is_old = time.time() - path.stat().st_mtime > _GRACE_SECONDS
+        is_old = abs(time.time() - path.stat().st_mtime) > _GRACE_SECONDS
         if is_old and path != generation.path and path.is_file():
             path.unlink()
 
@@ -87,8 +96,15 @@ def connect(home: Home) -> Iterator["DuckDBPyConnection"]:
     if generation is None:
         raise VitaError(f"{home.root} has no record yet. Run `vita update-trends`.")
     config = {**OFFLINE, "enable_external_access": False, "lock_configuration": True}
-    with duckdb.connect(generation.path, read_only=True, config=config) as connection:
-        yield connection
+    try:
+        with duckdb.connect(generation.path, read_only=True, config=config) as connection:
+            yield connection
+    except duckdb.Error as error:
+        if not is_damage(error):
+            raise
+        with suppress(OSError):
+            generation.path.touch()  # so that it is no longer as it was published
+        raise VitaError(f"{generation.path} is damaged. Run `vita update-trends`.") from None
 
 
 def _folder(home: Home) -> Path:

@@ -16,7 +16,7 @@ from vita_pipeline.insights.retests import look_at_retests
 from vita_pipeline.insights.scans import lean_scans, look_at_scans
 from vita_pipeline.ledger.meals import load_meals
 from vita_pipeline.nutrition.days import Day
-from vita_pipeline.store.generations import connect, current_generation
+from vita_pipeline.store.generations import current_generation, kept_open
 from vita_pipeline.trends.series import load_series
 
 
@@ -25,7 +25,7 @@ def work_out(home: Home, person: Person, today: date) -> Report:
     problems = list(events.problems)
     if current_generation(home) is None:
         return Report(day=today, looks=[], problems=problems)
-    with connect(home):  # held open, each query's own costs little
+    with kept_open():
         history, lifted = load_history(home, person, today), load_lifted(home, today)
         series = [
             replace(each, points=points)

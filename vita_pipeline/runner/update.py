@@ -13,9 +13,11 @@ from vita_pipeline.lineage.training import Trained
 from vita_pipeline.review.waiting import take_in
 from vita_pipeline.runner.exports import count_rows, report_exports
 from vita_pipeline.runner.report import Report, report_changes
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.views.building import Built
 
 
+@kept_open()
 def update(
     home: Home,
     *,

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 # A reader opens a generation moments after it read the pointer; once open, it outlives removal.
 _GRACE_SECONDS = 60
+_KEPT: ContextVar[dict[Path, "DuckDBPyConnection"] | None] = ContextVar("kept", default=None)
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -55,6 +57,7 @@ def _pointed_at(home: Home, pointer: dict[str, Any]) -> Generation | None:
 
 
 def new_generation_path(home: Home) -> Path:
+    _let_go()  # its builder opens the present one in another way
     _folder(home).mkdir(parents=True, exist_ok=True)
     return _folder(home) / f"gen-{uuid.uuid4().hex[:12]}.duckdb"
 
@@ -98,6 +101,11 @@ def connect(home: Home) -> Iterator["DuckDBPyConnection"]:
     config = {**OFFLINE, "enable_external_access": False, "lock_configuration": True}
     try:
         with duckdb.connect(generation.path, read_only=True, config=config) as connection:
+            if (kept := _KEPT.get()) is not None and generation.path not in kept:
+                _let_go()
+                kept[generation.path] = duckdb.connect(
+                    generation.path, read_only=True, config=config
+                )
             yield connection
     except duckdb.Error as error:
         if not is_damage(error):
@@ -105,6 +113,26 @@ def connect(home: Home) -> Iterator["DuckDBPyConnection"]:
         with suppress(OSError):
             generation.path.touch()  # so that it is no longer as it was published
         raise VitaError(f"{generation.path} is damaged. Run `vita update-trends`.") from None
+
+
+@contextmanager
+def kept_open() -> Iterator[None]:
+    """Within it the newest generation stays open, so that each query's connection costs little."""
+    if _KEPT.get() is not None:
+        yield
+        return
+    token = _KEPT.set({})
+    try:
+        yield
+    finally:
+        _let_go()
+        _KEPT.reset(token)
+
+
+def _let_go() -> None:
+    kept = _KEPT.get() or {}
+    while kept:
+        kept.popitem()[1].close()
 
 
 def _folder(home: Home) -> Path:

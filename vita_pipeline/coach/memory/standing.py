@@ -1,6 +1,5 @@
 """Where the log's holds stand today, by the planner's own count."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -8,7 +7,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.journal.training_log.index import Index
 from vita_pipeline.journal.training_log.lines import Log
-from vita_pipeline.store.generations import connect, current_generation
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.training.planning.core.holds import Held
 from vita_pipeline.training.planning.core.schedule import Coach
 from vita_pipeline.training.planning.gym import converted
@@ -42,7 +41,7 @@ class Standing:
 
 def load_standing(home: Home, today: date) -> Standing:
     """A file with a mistake is among its problems."""
-    with connect(home) if current_generation(home) else nullcontext():  # opened once for all
+    with kept_open():
         return _load(home, today)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 Mark = Literal[".", ","]
@@ -41,14 +42,15 @@ def to_number(digits: str, mark: Mark) -> int | float:
 
 def shown_mark(printed: Iterable[str]) -> Mark | None:
     """The decimal mark of these numbers, if all that show one agree."""
-    votes = mark_votes(printed)
-    return next(iter(votes)) if len(votes) == 1 else None
+    shown = {marks[0] for digits in printed if len(marks := _possible_marks(digits)) == 1}
+    return shown.pop() if len(shown) == 1 else None
 
 
 def mark_votes(printed: Iterable[str]) -> Counter[Mark]:
     return Counter(marks[0] for digits in printed if len(marks := _possible_marks(digits)) == 1)
 
 
-def _possible_marks(digits: str) -> list[Mark]:
+@lru_cache(maxsize=4096)
+def _possible_marks(digits: str) -> tuple[Mark, ...]:
     plain = digits.translate(_GROUPING)
-    return [mark for mark in _MARKS if _WRITTEN[mark].fullmatch(plain)]
+    return tuple(mark for mark in _MARKS if _WRITTEN[mark].fullmatch(plain))

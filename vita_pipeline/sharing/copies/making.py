@@ -12,7 +12,7 @@ from vita_pipeline.sharing.copies import days, results, training
 from vita_pipeline.sharing.copies.views import VIEWS
 from vita_pipeline.sharing.page import Block, Page, Paragraph, Table
 from vita_pipeline.store import query
-from vita_pipeline.store.generations import connect
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.training.sessions import listing
 from vita_pipeline.training.sessions.verdicts import has_card, load_cards
 from vita_pipeline.trends.contents import IMAGING
@@ -92,7 +92,7 @@ def make_copy(
     has_relative_dates: bool = False,
     units: System | None = None,
 ) -> Copy:
-    with connect(home):  # while one connection is open, each query's own costs little
+    with kept_open():
         if kind == "session":
             title, blocks = _session(home, name)
         else:

@@ -13,7 +13,7 @@ from vita_pipeline.sharing.page import Block, Page, Paragraph
 from vita_pipeline.sharing.shown import show
 from vita_pipeline.sharing.summary import labs, others
 from vita_pipeline.sharing.summary.sources import Sources
-from vita_pipeline.store.generations import connect
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.trends.critical import recent_critical
 from vita_pipeline.trends.series import load_series
 
@@ -36,7 +36,7 @@ def make_summary(home: Home, *, name: str = "", units: System | None = None) -> 
     from vita_pipeline.sharing.paper.setting import as_pdf
 
     today, name = load_settings(home).today(), name.strip()[:_LONGEST_NAME]
-    with connect(home):  # while one connection is open, each query's own costs little
+    with kept_open():
         page = summary_page(home, today, name=name, units=units)
     footer = " · ".join(filter(None, [name, f"Health summary as of {today}", "Made with VITA"]))
     return Summary(*as_pdf(page, footer=footer), f"health-summary-{today}")

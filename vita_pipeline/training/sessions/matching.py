@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vita_pipeline.home import Home
 from vita_pipeline.home.settings import load_settings
-from vita_pipeline.store.generations import connect, current_generation
+from vita_pipeline.store.generations import current_generation, kept_open
 from vita_pipeline.training.gate.calendar import planned_sessions
 from vita_pipeline.training.gate.looking import look_up
 from vita_pipeline.training.model import Match
@@ -50,7 +50,7 @@ def load_matched(home: Home, first: dt.date, last: dt.date) -> list[Matched]:
     planned = planned_sessions(home, start, end)
     recordings, heard = list[Recording](), dict[str, dt.date]()
     if current_generation(home):
-        with connect(home):
+        with kept_open():
             recordings = load_recordings(home, start, min(end, today))
             heard = heard_until(home, today) if planned else {}
     notes = load_notes(home, start, end).entries

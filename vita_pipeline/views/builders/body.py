@@ -16,7 +16,7 @@ from vita_pipeline.measures.weight import (
     weight_by_period,
 )
 from vita_pipeline.measures.wording import ago
-from vita_pipeline.store.generations import connect
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.trends import body
 from vita_pipeline.trends.changes import describe_trend
 from vita_pipeline.trends.markdown import bullets, escape, table
@@ -48,7 +48,7 @@ _CLOSING = (
 
 
 def build(home: Home, today: date) -> Facts:
-    with connect(home):  # while one connection is open, each query's own costs little
+    with kept_open():
         person, scanned = load_settings(home).person, load_series(home, trend=BODY)
         weight = load_weight(home, today)
         blocks = [

@@ -8,7 +8,7 @@ from vita_pipeline.measures import goals
 from vita_pipeline.measures.glucose import describe_glucose, describe_last_day, load_glucose
 from vita_pipeline.measures.load import describe_load, load_training
 from vita_pipeline.measures.recovery import describe_readiness, describe_recovery, load_recovery
-from vita_pipeline.store.generations import connect
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.trends.critical import is_recent, load_critical
 from vita_pipeline.trends.markdown import escape
 from vita_pipeline.trends.rendering import section
@@ -24,7 +24,7 @@ _NO_DEVICES = (
 
 
 def build(home: Home, today: date) -> Facts:
-    with connect(home):  # while one connection is open, each query's own costs little
+    with kept_open():
         person = load_settings(home).person
         recovery, glucose = load_recovery(home, today, person), load_glucose(home, today)
         sources = [

@@ -12,7 +12,7 @@ from vita_pipeline.measures.recovery import describe_readiness, describe_recover
 from vita_pipeline.measures.weight import describe_weight, load_weight
 from vita_pipeline.measures.wording import ago
 from vita_pipeline.store import query
-from vita_pipeline.store.generations import connect
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.trends import body, fitness
 from vita_pipeline.trends.changes import describe_standing
 from vita_pipeline.trends.critical import is_recent, load_critical
@@ -33,7 +33,7 @@ _TESTS = ("vo2_max", "rmr")
 
 
 def build(home: Home, today: date) -> Facts:
-    with connect(home):  # while one connection is open, each query's own costs little
+    with kept_open():
         return _build(home, today)
 
 

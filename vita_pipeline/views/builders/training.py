@@ -25,7 +25,7 @@ from vita_pipeline.measures.sessions import (
     total,
 )
 from vita_pipeline.measures.wording import dated, duration, first_of, with_weekday
-from vita_pipeline.store.generations import connect
+from vita_pipeline.store.generations import kept_open
 from vita_pipeline.trends.markdown import bullets, escape, table
 from vita_pipeline.trends.rendering import section
 from vita_pipeline.views.builders import resting_on
@@ -47,7 +47,7 @@ _HOW_TO_MAP = (
 
 
 def build(home: Home, today: date) -> Facts:
-    with connect(home):  # while one connection is open, each query's own costs little
+    with kept_open():
         person = load_settings(home).person
         recovery, load = load_recovery(home, today, person), load_training(home, today)
         blocks = [

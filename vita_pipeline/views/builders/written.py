@@ -7,7 +7,7 @@ from datetime import date
 from vita_pipeline.home import Home
 from vita_pipeline.journal.checkins import Checkin
 from vita_pipeline.measures.goals import Progress
-from vita_pipeline.store.generations import connect, current_generation
+from vita_pipeline.store.generations import current_generation, kept_open
 from vita_pipeline.trends.markdown import escape, table
 from vita_pipeline.views.builders.resting_on import Source
 from vita_pipeline.views.facts import Newest
@@ -18,12 +18,9 @@ _HABIT_CHECKINS, _HABIT_DAYS = 4, 45
 
 @contextmanager
 def open_record(home: Home) -> Iterator[bool]:
-    """Whether there is one. While a connection is open, each query's own costs little."""
-    if current_generation(home) is None:
-        yield False
-        return
-    with connect(home):
-        yield True
+    """Whether there is one."""
+    with kept_open():
+        yield current_generation(home) is not None
 
 
 def lines_under(title: str, lines: Sequence[str]) -> list[str]:

@@ -53,9 +53,15 @@ def _up(home: Path) -> Iterator[psutil.Process]:
 
 def _runs(home: Path) -> tuple[int, int]:
     """The number of the last of Dagster's runs, and how many are unfinished."""
-    unfinished = "count(*) FILTER (status NOT IN ('SUCCESS', 'FAILURE', 'CANCELED'))"
+    unfinished = "count(*) FILTER (WHERE status NOT IN ('SUCCESS', 'FAILURE', 'CANCELED'))"
     with closing(sqlite3.connect(home / ".vita/dagster/history/runs.db", timeout=30)) as runs:
         return runs.execute(f"SELECT coalesce(max(id), 0), {unfinished} FROM runs").fetchone()
+
+
+def _last_tick(home: Path) -> int:
+    file = home / ".vita/dagster/schedules/schedules.db"
+    with closing(sqlite3.connect(file, timeout=30)) as ticks:
+        return ticks.execute("SELECT coalesce(max(id), 0) FROM job_ticks").fetchone()[0]
 
 
 def _settle(home: Path) -> None:
@@ -83,17 +89,20 @@ def _look(root: psutil.Process) -> dict[int, tuple[str, float, float, float]]:
 def _measure(home: Path, seconds: float) -> bool:
     with _up(home) as root:
         _settle(home)
+        ticks = _last_tick(home)
         runs, started, looks = _runs(home)[0], time.monotonic(), [_look(root)]
         while time.monotonic() - started < seconds:
             time.sleep(_SAMPLE_EVERY_S)
             looks.append(_look(root))
         elapsed, runs = time.monotonic() - started, _runs(home)[0] - runs
+        ticks = 60 * (_last_tick(home) - ticks) / elapsed
     first, last = looks[0], looks[-1]
     for pid, (name, used, rss, pss) in last.items():
         percent = 100 * (used - (first[pid][1] if pid in first else 0)) / elapsed
         say(f"  {name:28} {percent:5.1f}% of a core {rss:5.0f} MB RSS {pss:5.0f} MB PSS")
     used, rss, pss = ([sum(p[at] for p in look.values()) for look in looks] for at in (1, 2, 3))
     say(f"Runs that began in the {elapsed:.0f} s: {runs}")
+    say(f"Ticks a minute: {ticks:.0f}")
     say(f"Summed PSS, median: {median(pss):.0f} MB. Summed RSS, highest: {max(rss):.0f} MB")
     percent = 100 * (used[-1] - used[0]) / elapsed
     is_light = judge("Processor time", percent, _TARGET_PERCENT, "% of a core")

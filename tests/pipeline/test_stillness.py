@@ -1,11 +1,14 @@
 import os
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 
-from sensors import sources, training, views
+from sensors import pacing, sources, training, views
 from tests.support.pdfs import glucose_report
 from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.lineage.stillness import home_state
+from vita_pipeline.runner import thrift
 from vita_pipeline.views.freshness import read_view
 
 
@@ -80,3 +83,21 @@ def test_an_idle_sensor_looks_closely_only_after_a_change_or_a_minute(
     assert looks_after_two_ticks() == 2
     monkeypatch.setenv("VITA_NOW", "2026-03-10T01:01:00Z")
     assert looks_after_two_ticks() == 3
+
+
+def test_the_daemon_passes_over_an_idle_sensor_until_the_home_changes(home, monkeypatch):
+    daemon, seconds = import_module("dagster._daemon.sensor"), iter(range(100))
+    assert "is_under_min_interval" in daemon.execute_sensor_iteration.__code__.co_names
+    monkeypatch.setattr(daemon, "is_under_min_interval", daemon.is_under_min_interval)
+    monkeypatch.setattr(daemon, "get_elapsed", lambda state: 5)
+    monkeypatch.setattr(thrift, "time", SimpleNamespace(monotonic=seconds.__next__))
+    thrift.skip_idle_ticks(home)
+
+    def waits(cursor, interval=1):
+        state = SimpleNamespace(instigator_data=SimpleNamespace(cursor=cursor))
+        return daemon.is_under_min_interval(state, SimpleNamespace(min_interval_seconds=interval))
+
+    still, copying = pacing.idle("", home_state(home)).cursor, pacing.idle("").cursor
+    assert [waits(still), waits(copying), waits(None), waits(None, 30)] == [1, 0, 0, 1]
+    (home.data / "a.csv").touch()
+    assert not waits(still)

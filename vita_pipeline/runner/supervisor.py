@@ -25,7 +25,7 @@ from vita_pipeline.home.patience import Patience
 from vita_pipeline.home.starter_file import REGISTRY
 from vita_pipeline.provider.process import adapter_command
 from vita_pipeline.runner.history import has_launched_runs, instance_folder
-from vita_pipeline.runner.service import STOP_SECONDS
+from vita_pipeline.runner.service import BESIDE, STOP_SECONDS
 from vita_pipeline.runner.upkeep import tidy_if_due, turn_over
 
 HOST = "127.0.0.1"
@@ -48,6 +48,7 @@ class _Service:
     def start(self) -> None:
         folder = instance_folder(self.home)
         environment = {**os.environ, "DAGSTER_HOME": str(folder), "VITA_HOME": str(self.home.root)}
+        environment.setdefault("MALLOC_ARENA_MAX", "2")  # or glibc keeps a heap for each thread
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self.command,
@@ -196,6 +197,7 @@ def _services(home: Home, port: int) -> list[_Service]:
     quiet = ["--log-level", "warning"]
     # A working directory of our own keeps another project's `assets` package from shadowing ours.
     code = ["dagster", "api", "grpc", "-m", "vita_pipeline.definitions", "-d", str(folder), *quiet]
+    daemon = ["dagster-daemon", "run", "-w", str(workspace), *quiet]
     web = ["dagster-webserver", "-w", str(workspace), "--dagster-log-level", "warning", *quiet]
     return [
         _Service(
@@ -204,8 +206,12 @@ def _services(home: Home, port: int) -> list[_Service]:
             home,
             (HOST, code_port),
         ),
-        _Service("daemon", [*_TIED, "dagster-daemon", "run", "-w", str(workspace), *quiet], home),
-        _Service("webserver", [*_TIED, *web, "-h", HOST, "-p", str(port)], home, (HOST, port)),
+        _Service(
+            "daemon",
+            [*_TIED, *daemon, BESIDE, *web, "-h", HOST, "-p", str(port)],
+            home,
+            (HOST, port),
+        ),
         _Service("adapter", adapter_command(home), home),
     ]
 

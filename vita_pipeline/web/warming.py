@@ -27,6 +27,7 @@ async def keep_warm(app: FastAPI, site: Site) -> None:
                 for path in _PAGES:
                     await _ask(app, path)
             seen = version
+            await asyncio.to_thread(site.keeper.rest)
         await asyncio.sleep(_QUIET_SECONDS)
 
 

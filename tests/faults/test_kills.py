@@ -8,6 +8,7 @@ import pytest
 
 from tests.faults import homes
 from tests.faults.running import choose_step, has_ended, wait_for
+from vita_pipeline.home.files import write_atomically
 
 pytestmark = pytest.mark.slow
 _JOBS = ("ingest", "brief", "drain", "rebuild", "brief", "drain")
@@ -21,6 +22,10 @@ def kill(launcher, rehearse, tmp_path):
         killed = launcher.start(home, job.command, **fault).wait()
         launcher.succeed(home, job.afterwards)  # at once, while any orphan still works
         wait_for(lambda: not killed.struck or all(map(has_ended, killed.struck["children"])))
+        for partial in list(home.root.rglob(".[0-9]*-partial")):
+            # The next run may have had nothing to write there. They must not pile up.
+            write_atomically(later := partial.with_name("later"), "")
+            later.unlink()
         differences = homes.differences(homes.state(home), unkilled)
         assert not differences, f"{fault} {killed.struck['steps'][-3:]} {differences}"
         return killed

@@ -120,7 +120,6 @@ def named_lock(home: Home, name: str, *, is_reentrant: bool = True) -> Iterator[
     from filelock import FileLock
 
     home.cache.mkdir(exist_ok=True)
-    _clear_once(home.cache)  # a cache whose writer was killed may not be written again soon
     with FileLock(home.cache / name, is_singleton=is_reentrant):
         yield
 

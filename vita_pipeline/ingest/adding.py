@@ -20,6 +20,7 @@ from vita_pipeline.home.hashes import is_visible, visible_files
 from vita_pipeline.ingest.passwords import keep_password, load_passwords, needs_password
 from vita_pipeline.ingest.scanning import scan_sources, source_hashes
 from vita_pipeline.ingest.successors import follow, is_sheet
+from vita_pipeline.ingest.unfiled import note_unfiled
 
 MAX_ARCHIVE_FILES = 10_000
 MAX_ARCHIVE_BYTES = 2 * 2**30
@@ -84,6 +85,7 @@ def add_documents(
                 added.known.append((printable(offer.given), known[sha256]))
                 continue
             target = free_path(folder, offer.name, suffix)
+            note_unfiled(home, home.relative(target))
             write_atomically(target, offer.content)
             known[sha256] = home.relative(target)
             added.copied.append(known[sha256])

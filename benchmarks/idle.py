@@ -23,10 +23,11 @@ import httpx2
 import psutil
 
 from benchmarks.pages import crawl
-from benchmarks.running import VITA, judge, say, vita
+from benchmarks.running import VITA, judge, run, say
 
 _TARGET_PERCENT, _TARGET_MB = 10, 800
 _QUIET_SECONDS, _SAMPLE_EVERY_S = 60, 5
+_OFFLINE = {"VITA_MODEL__ENABLED": "false", "VITA_PIPELINE__CLUSTER": ""}
 
 
 @contextmanager
@@ -36,7 +37,7 @@ def _up(home: Path) -> Iterator[psutil.Process]:
         port, dagster_port = (str(each.getsockname()[1]) for each in free)
     command = [VITA, "--home", str(home), "up", "--port", port, "--dagster-port", dagster_port]
     own = {name: value for name, value in os.environ.items() if not name.startswith("VITA_")}
-    with subprocess.Popen(command, env=own, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, env=own | _OFFLINE, stdout=subprocess.PIPE) as process:
         try:
             if not process.stdout or not process.stdout.readline():
                 sys.exit("`vita up` did not start.")
@@ -121,9 +122,9 @@ def main(argv: list[str]) -> bool:
             # Without its secrets, the copy reaches no provider and sends no brief.
             shutil.copytree(given.home, home, ignore=shutil.ignore_patterns("secrets", "dagster"))
         else:
-            vita(home, "demo", home, "--years", given.years, "--no-serve")
+            run([VITA, "demo", home, "--years", given.years, "--no-serve"])
         for command in ("update-trends", "sleep"):  # or a missed night would start midway
-            vita(home, command)
+            run([VITA, "--home", home, command], _OFFLINE)
         return _measure(home, given.seconds)
 
 

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
 from functools import cache
 
 from pydantic import BaseModel
@@ -18,7 +17,7 @@ from vita_pipeline.coach.memory.remembered import Remembered
 from vita_pipeline.home import Home
 from vita_pipeline.home.errors import explain
 from vita_pipeline.home.settings import Settings, load_settings
-from vita_pipeline.store.generations import connect, current_generation
+from vita_pipeline.store.generations import current_generation, kept_open
 from vita_pipeline.trends.series import Series, load_series
 
 _QUIET = "Nothing is new, and nothing needs you."
@@ -42,9 +41,8 @@ def gather(home: Home) -> Evidence | None:
     number, last = archive.next_number(home, today), archive.load_last(home, today)
     told, stated = (last.told, last.stated) if last else ({}, [])
     stated = [each for each in stated if today - each.on <= _CORRECTED_WITHIN]
-    with ExitStack() as stack:
-        if has_record := current_generation(home) is not None:
-            stack.enter_context(connect(home))  # held open, so that each query need not open it
+    with kept_open():
+        has_record = current_generation(home) is not None
         series = cache(lambda: labs.as_of(load_series(home), today))
         remembered = recall(home, today)
         parts = _of_the_record(home, settings, series, stated) if has_record else {}

@@ -1,7 +1,6 @@
 """Gather from a home all that the core decides from."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -19,7 +18,7 @@ from vita_pipeline.measures.recovery import describe_readiness, load_recovery
 from vita_pipeline.measures.sessions import load_sessions
 from vita_pipeline.measures.zones import load_zones
 from vita_pipeline.store import query
-from vita_pipeline.store.generations import connect, current_generation
+from vita_pipeline.store.generations import current_generation, kept_open
 from vita_pipeline.training.gate.calendar import puts_of
 from vita_pipeline.training.planning.core.schedule import DAYS
 from vita_pipeline.training.planning.core.situation import Readiness, Situation
@@ -63,9 +62,8 @@ def load_situation(home: Home, today: date, *, infer: bool = False) -> Loaded | 
     injuries, goals = load_injuries(home), load_goals(home)
     trips = load_trips(home)
     decisions, began = load_decisions(home, today - _REMEMBERED), _first_planned(home, today)
-    with ExitStack() as stack:
-        if has_record := current_generation(home) is not None:
-            stack.enter_context(connect(home))  # held open, so that each query need not open it
+    with kept_open():
+        has_record = current_generation(home) is not None
         first = _first_day(home, today) if has_record else today
         first = min([first, *(hold.since for hold in holds if not hold.ended)])
         history = match_sessions(home, first, today + timedelta(days=DAYS))

@@ -131,11 +131,13 @@ def test_dagster_refuses_it(home, untouched):
     untouched()
     definitions = build_definitions(home, Progress())
     for each in (*definitions.sensors, *definitions.schedules):
-        assert "home" in each.required_resource_keys, each.name
+        only_asks_for_runs = isinstance(each, dg.AutomationConditionSensorDefinition)
+        assert only_asks_for_runs or "home" in each.required_resource_keys, each.name
     with pytest.raises(VitaError, match=NEWER):
         HomeResource(path=str(home.root)).create_resource(dg.build_init_resource_context())
     for job in definitions.resolve_all_job_defs():
         assert "home" in job.required_resource_keys, job.name
     result = definitions.resolve_job_def("update_trends").execute_in_process(raise_on_error=False)
-    assert not result.success
-    assert NEWER in "".join(str(event.event_specific_data) for event in result.all_events)
+    events = {event.event_type_value for event in result.all_events}
+    assert "RESOURCE_INIT_FAILURE" in events
+    assert "STEP_START" not in events

@@ -156,7 +156,7 @@ def test_the_rules_for_git_are_refreshed(home, upgrade, monkeypatch):
 def test_the_first_writing_command_does_it(home, vita, release):
     release.prompts[WEEK] = "Newer words"
     before = (home.root / WEEK).read_text()
-    assert (vita("log").code, vita("checkin", "--help").code) == (0, 0)
+    assert (vita("usage").code, vita("checkin", "--help").code) == (0, 0)
     assert (home.root / WEEK).read_text() == before
     outcome = vita("checkin", "Fine", "--json")
     assert (outcome.code, f"Refreshed {WEEK}." in outcome.err) == (0, True)

@@ -53,7 +53,9 @@ def _writes(steps):
 def test_a_command_says_so_and_the_next_heals(launcher, rehearse, disk, name):
     (job, ready, steps, undisturbed), (folder, fault) = rehearse(name), disk
     wrong = {}
-    for place in _writes(steps) if IS_THOROUGH else [choose_step(steps, random.Random(name))]:
+    in_git = [n for n, step in enumerate(steps) if step.startswith("open .git/objects")]
+    some = in_git[:1] or [choose_step(steps, random.Random(name))]
+    for place in _writes(steps) if IS_THOROUGH else some:
         home = homes.copy_home(ready, folder / "trial")
         before = homes.files(home)
         (outcome,) = launcher.start(home, job.command, at=place, **fault).wait().outcomes

@@ -1,13 +1,15 @@
 """The home's own git repository: no remote, no hooks, no signing, and never anyone else's."""
 
 import os
+import sys
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vita_pipeline.home import clock
-from vita_pipeline.home.errors import VitaError, is_disk_full
+from vita_pipeline.home.errors import VitaError, causes_of, is_disk_full
 from vita_pipeline.home.files import named_lock, write_atomically
 from vita_pipeline.home.paths import Home
 from vita_pipeline.home.settings import load_settings
@@ -134,10 +136,22 @@ def _healing_locks(folder: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not is_disk_full(error):  # on which dulwich can leave its lock too
+        if is_disk_full(error):  # on which dulwich leaves its lock too
+            _drop_quietly(error)
+        else:
             mark.unlink()
         raise
     mark.unlink()
+
+
+def _drop_quietly(error: Exception) -> None:
+    """dulwich's open file fails once more when it is collected, and would print a traceback."""
+    hook, sys.unraisablehook = sys.unraisablehook, lambda unraisable: None
+    try:
+        for cause in causes_of(error):
+            traceback.clear_frames(cause.__traceback__)
+    finally:
+        sys.unraisablehook = hook
 
 
 def _commit(home: Home, paths: list[Path], message: str) -> None:

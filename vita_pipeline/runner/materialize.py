@@ -12,6 +12,7 @@ from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.lineage.pending import EXTRACTIONS, IMPORTS
 from vita_pipeline.runner.instance import PROCESS_TAG, fail_abandoned_runs, open_instance
+from vita_pipeline.runner.mending import discard_history_after
 
 
 @unmasked()
@@ -28,16 +29,25 @@ def materialize(
         assets, wait_for_copies=False, forced=forced, with_summaries=with_summaries
     )
     job = build_definitions(home, progress).resolve_job_def(update_trends.name)
-    with open_instance(home) as instance:
-        fail_abandoned_runs(instance, include_launched=False)
-        try:
-            result = job.execute_in_process(
-                instance=instance, tags={PROCESS_TAG: str(os.getpid())}, **arguments
-            )
-        except dg.DagsterError as error:
-            raise VitaError(f"The update failed: {str(error).splitlines()[0]}") from error
-        except dg.DagsterExecutionInterruptedError:
-            raise KeyboardInterrupt from None
+
+    def run() -> dg.ExecuteInProcessResult:
+        with open_instance(home) as instance:
+            fail_abandoned_runs(instance, include_launched=False)
+            try:
+                return job.execute_in_process(
+                    instance=instance, tags={PROCESS_TAG: str(os.getpid())}, **arguments
+                )
+            except dg.DagsterError as error:
+                raise VitaError(f"The update failed: {str(error).splitlines()[0]}") from error
+            except dg.DagsterExecutionInterruptedError:
+                raise KeyboardInterrupt from None
+
+    try:
+        result = run()
+    except Exception as error:
+        if not discard_history_after(home, error):
+            raise
+        result = run()
     counts = (
         result.asset_materializations_for_node(name)[0].metadata["remaining"].value
         for name in (EXTRACTIONS, IMPORTS)

@@ -42,9 +42,12 @@ def unpack(release, folder):
     return Home(folder)
 
 
-def traces(folder, *more):
-    """Paths, and this machine's and user's names, in these files and whatever they hold."""
-    names = {getpass.getuser(), socket.gethostname()} - set(_PLAIN_WORDS)
+def own_names():
+    return {getpass.getuser(), socket.gethostname()} - set(_PLAIN_WORDS)
+
+
+def traces(folder, *more, names=()):
+    """Paths, and these names, in a folder's files and whatever they hold."""
     places = map(re.escape, [str(HOMES.parents[2]), *more])
     pattern = "|".join([_PLACES, *places, *(rf"\b{re.escape(n)}\b" for n in names if n[3:])])
     return sorted(

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.formats import facts, inventory
-from tests.formats.fixtures import HOMES, PASSPHRASE, traces
+from tests.formats.fixtures import HOMES, PASSPHRASE, own_names, traces
 from tests.formats.making.story import CHAPTERS
 from tests.formats.making.terminal import Terminal
 from tests.formats.trees import files
@@ -52,7 +52,7 @@ def freeze(vita, target):
     _ask(vita, facts.AS_STORED, made / "as-stored.json")
     vita("update-trends")
     _ask(vita, facts.AS_BUILT, made / "as-built.json")
-    if found := traces(made, str(vita.folder)):
+    if found := traces(made, str(vita.folder), names=own_names()):
         raise SystemExit(f"Nothing was frozen, as the files name this machine: {found}")
     shutil.rmtree(target, ignore_errors=True)
     shutil.copytree(made, target)

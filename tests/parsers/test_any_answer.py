@@ -8,8 +8,6 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-import pytest
-
 from adapter.protocol import ProviderError, Put
 from adapter.writing.fit.decoding import decode, from_fit
 from adapter.writing.fit.encoding import workout_file
@@ -188,7 +186,6 @@ def spoiled_backup(chance, sample):
     return gzip.compress(packed.getvalue(), 0)
 
 
-@pytest.mark.xfail(reason="a header may declare a count that no float holds")
 def test_backups(tmp_path):
     home = Home(tmp_path / "small")
     (home.root / "memory/_meta").mkdir(parents=True)

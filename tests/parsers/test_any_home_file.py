@@ -187,7 +187,6 @@ def test_own_markers(reader):
     )
 
 
-@pytest.mark.xfail(reason="the registry is read without load_json")
 def test_the_registry_of_views(reader):
     def load(home):
         registry = load_registry(home)

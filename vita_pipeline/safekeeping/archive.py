@@ -28,9 +28,9 @@ class Header(BaseModel):
     version: int = VERSION
     home_version: int = 1  # from the home's stamp
     made_at: AwareDatetime
-    files: int = Field(ge=0)
-    folders: int = Field(ge=0)
-    size: int = Field(ge=0)  # of the files together
+    files: int = Field(ge=0, lt=2**63)
+    folders: int = Field(ge=0, lt=2**63)
+    size: int = Field(ge=0, lt=2**63)  # of the files together
     has_secrets: bool = False
     set_up: list[str] = []  # the kinds of secret that the home had
     planned_for: str | None = None  # see `board`

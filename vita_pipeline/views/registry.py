@@ -10,6 +10,7 @@ from typing import Any
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.home.files import decode_text, refuse_newer
 from vita_pipeline.home.starter_file import PROMPTS, REGISTRY, starter_file
+from vita_pipeline.home.structured import BeyondLimitError, load_json
 
 VERSION = 1
 PRIORITIES = ("high", "medium", "low")
@@ -72,13 +73,15 @@ def load_registry(home: Home) -> Registry:
 
 def parse_registry(text: str, file: Path) -> Registry:
     try:
-        content = json.loads(text, object_pairs_hook=_without_repeats)
+        content = load_json(text, parse_constant=float, object_pairs_hook=_without_repeats)
         if not isinstance(content, dict) or not isinstance(content.get("views"), dict):
             raise _Mistake('it needs "views", an object with an entry for each view')
         refuse_newer(file, content.get("version"), known=VERSION)
         return Registry(_in_order(_views(content["views"])), _planned(content.get("planned", [])))
     except json.JSONDecodeError as error:
         place, cause = f"{file}, line {error.lineno}", f"this is not JSON ({error.msg.lower()})"
+    except BeyondLimitError as error:
+        place, cause = f"{file}, line {error.line}", str(error)
     except _Mistake as error:
         cause, *names = error.args
         found = names and re.search(rf'"{re.escape(names[0])}"\s*:', text)

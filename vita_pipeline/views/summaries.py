@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 VERSION = 1
 FACTS, PREVIOUS = "facts", "previous_view"
 LABEL = "**Summary, by the model:**"
-_PLACEHOLDER = re.compile(r"\{\{\s*([^{}\n]+?)\s*\}\}")
+_PLACEHOLDER = re.compile(r"\{\{\s*+([^{}\n]++)\s*+\}\}")
 _AGAIN = "`vita view --all --force` asks again."
 _SYSTEM = """\
 You write the summary that heads one page of a person's own health record. Code has computed the \
@@ -122,7 +122,7 @@ class Summariser:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.lower())
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
 
 
 def _filled(prompt: str, values: Mapping[str, str]) -> str:

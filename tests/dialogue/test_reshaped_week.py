@@ -243,7 +243,9 @@ def test_other_words_are_kept_to_the_letter_and_change_nothing(week, text, said,
     replies_file(week.home).write_text('{"version": 1, "at": "2024-')
     replied = week.say(text)
     assert (said in replied.text, replied.is_understood) == (True, is_understood)
-    assert [(e.text, e.via) for e in load_replies(week.home, SAT, SAT)] == [(text, "command")]
+    assert json.loads(replies_file(week.home).read_bytes().split(b"\n")[1])["text"] == text
+    shown = text.replace("\udcff", "\ufffd")  # half a character, which no page could hold
+    assert [(e.text, e.via) for e in load_replies(week.home, SAT, SAT)] == [(shown, "command")]
     assert load_decisions(week.home) == before
 
 

@@ -1,7 +1,6 @@
 """Work out all the insights of a home."""
 
 from collections import defaultdict
-from dataclasses import replace
 from datetime import date
 
 from vita_pipeline.home import Home, VitaError
@@ -17,7 +16,7 @@ from vita_pipeline.insights.scans import lean_scans, look_at_scans
 from vita_pipeline.ledger.meals import load_meals
 from vita_pipeline.nutrition.days import Day
 from vita_pipeline.store.generations import current_generation, kept_open
-from vita_pipeline.trends.series import load_series
+from vita_pipeline.trends.series import as_of, load_series
 
 
 def work_out(home: Home, person: Person, today: date) -> Report:
@@ -27,11 +26,7 @@ def work_out(home: Home, person: Person, today: date) -> Report:
         return Report(day=today, looks=[], problems=problems)
     with kept_open():
         history, lifted = load_history(home, person, today), load_lifted(home, today)
-        series = [
-            replace(each, points=points)
-            for each in load_series(home)
-            if (points := [point for point in each.points if point.date <= today])
-        ]
+        series = as_of(load_series(home), today)
     scans, protein = lean_scans(series), {}
     try:
         protein = _protein(home, scans[0].date, scans[-1].date) if scans else {}

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -146,6 +147,12 @@ class Series:
 
     def amount(self, point: Point) -> str:
         return f"{point.shown} {self.unit_of(point)}".strip()
+
+
+def as_of(everything: Sequence[Series], today: date) -> list[Series]:
+    """A result dated after today, by a wrong clock or a misread date, is not yet the latest."""
+    cut = (replace(e, points=[p for p in e.points if p.date <= today]) for e in everything)
+    return [each for each in cut if each.points]
 
 
 def load_series(home: Home, *, trend: str | None = None, key: str | None = None) -> list[Series]:

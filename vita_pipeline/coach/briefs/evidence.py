@@ -18,7 +18,7 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.errors import explain
 from vita_pipeline.home.settings import Settings, load_settings
 from vita_pipeline.store.generations import current_generation, kept_open
-from vita_pipeline.trends.series import Series, load_series
+from vita_pipeline.trends.series import Series, as_of, load_series
 
 _QUIET = "Nothing is new, and nothing needs you."
 _CORRECTED_WITHIN = dt.timedelta(days=400)  # Our choice: past the next yearly draw.
@@ -43,7 +43,7 @@ def gather(home: Home) -> Evidence | None:
     stated = [each for each in stated if today - each.on <= _CORRECTED_WITHIN]
     with kept_open():
         has_record = current_generation(home) is not None
-        series = cache(lambda: labs.as_of(load_series(home), today))
+        series = cache(lambda: as_of(load_series(home), today))
         remembered = recall(home, today)
         parts = _of_the_record(home, settings, series, stated) if has_record else {}
         parts |= _of_the_home(home, settings, remembered)

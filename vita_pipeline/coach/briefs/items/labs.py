@@ -1,7 +1,6 @@
 """Lab results, scans and imaging. Only a marker's latest result speaks, so a backfill is silent."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -37,12 +36,6 @@ _SCANNED = {
     "bia_total_body_fat_pct": "Body fat by bioimpedance",
     "vo2_max": "VO2 max",
 }
-
-
-def as_of(everything: Sequence[Series], today: date) -> list[Series]:
-    """A result dated after today, by a wrong clock or a misread date, is not yet the latest."""
-    cut = (replace(e, points=[p for p in e.points if p.date <= today]) for e in everything)
-    return [each for each in cut if each.points]
 
 
 def critical_items(home: Home, everything: Sequence[Series], today: date) -> Iterator[Item]:

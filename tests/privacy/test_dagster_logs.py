@@ -12,7 +12,8 @@ from tests.privacy.searching import contents, found_in
 from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.runner import update
-from vita_pipeline.runner.instance import instance_folder, open_instance
+from vita_pipeline.runner.history import instance_folder
+from vita_pipeline.runner.instance import open_instance
 
 MISTAKES = {
     "vita.toml": f'[person]\ntimezone = "{FAULT}"\n',

@@ -11,8 +11,8 @@ from vita_pipeline.home import Home
 from vita_pipeline.home.errors import explain
 from vita_pipeline.home.files import is_alive, named_lock, write_atomically
 from vita_pipeline.home.starter_file import starter_file
-from vita_pipeline.runner.history import PROCESS_TAG as PROCESS_TAG
-from vita_pipeline.runner.history import instance_folder
+from vita_pipeline.runner.event_log import quick_instance
+from vita_pipeline.runner.history import PROCESS_TAG, instance_folder
 from vita_pipeline.runner.upkeep import tidy_if_due
 
 
@@ -25,7 +25,7 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         if not is_ready:
             shutil.rmtree(folder, ignore_errors=True)
             write_atomically(folder / "dagster.yaml", settings)
-        instance = dg.DagsterInstance.from_config(str(folder))
+        instance = quick_instance(folder)
         if not is_ready:
             instance.all_instigator_state()  # makes the last of its databases
             write_atomically(ready, wanted)

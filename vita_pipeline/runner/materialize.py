@@ -11,7 +11,8 @@ from resources.progress import Progress
 from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import Home, VitaError
 from vita_pipeline.lineage.pending import EXTRACTIONS, IMPORTS
-from vita_pipeline.runner.instance import PROCESS_TAG, fail_abandoned_runs, open_instance
+from vita_pipeline.runner.history import PROCESS_TAG
+from vita_pipeline.runner.instance import fail_abandoned_runs, open_instance
 from vita_pipeline.runner.mending import discard_history_after
 
 

@@ -16,7 +16,7 @@ from tests.commands.test_processes import free_port, has_text, wait_for
 from tests.privacy.planted import FAULT, HEALTH, fill
 from tests.privacy.searching import contents, found_in, open_to_others
 from vita_pipeline.provider.process import endpoint_file
-from vita_pipeline.runner.instance import instance_folder
+from vita_pipeline.runner.history import instance_folder
 
 KEY = "sk-test-invented-for-up"
 # In the code server, a sensor trips over a file. In a run, writing a trend file fails.

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from vita_pipeline.home import Home
 from vita_pipeline.home.errors import causes_of
-from vita_pipeline.runner.instance import instance_folder
+from vita_pipeline.runner.history import instance_folder
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # the last for a missing table
 _SHARED_DATABASES = ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")

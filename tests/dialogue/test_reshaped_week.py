@@ -110,6 +110,15 @@ def test_what_was_asked_for_outlasts_a_revision_by_the_planner(week):
     assert work_of(week.workouts()[SAT]) == [(80, 5)] * 3
 
 
+def test_a_session_cut_down_to_fewer_sets_says_so(week):
+    week.plan()
+    (cut,) = week.say("only 5 minutes today").decisions
+    assert f"with fewer sets of {SQUAT} and without" in str(cut.proposal)
+    (kept,) = week.say("only 15 minutes today").decisions
+    assert "without" in str(kept.proposal)
+    assert "fewer sets" not in str(kept.proposal)
+
+
 def test_soreness_lightens_only_its_part_and_passes(week):
     week.settle()
     usual = week.workouts()

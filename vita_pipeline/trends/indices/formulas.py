@@ -4,9 +4,9 @@ import math
 from bisect import bisect_right
 
 from vita_pipeline.evidence import bibliography
+from vita_pipeline.units import GLUCOSE_MG_DL_PER_MMOL_L
 
 _ADULT_YEARS = 18
-_GLUCOSE_MG_DL_PER_MMOL_L = 18.0156
 _CREATININE_UMOL_L_PER_MG_DL = 88.4
 _TESTOSTERONE_NG_DL_PER_NMOL_L = 28.84
 
@@ -87,7 +87,7 @@ def phenoage(
         -19.90667
         - 0.03359355 * albumin_g_dl * 10
         + 0.009506491 * creatinine_mg_dl * _CREATININE_UMOL_L_PER_MG_DL
-        + 0.1953192 * glucose_mg_dl / _GLUCOSE_MG_DL_PER_MMOL_L
+        + 0.1953192 * glucose_mg_dl / GLUCOSE_MG_DL_PER_MMOL_L
         + 0.09536762 * math.log(crp_mg_l / 10)
         - 0.01199984 * lymphocytes_pct
         + 0.02676401 * mcv_fl

@@ -86,7 +86,10 @@ def _shorten(workout: Workout, minutes: int, situation: Situation) -> Edited:
         cut = lengths.cut_lifts(workout, minutes * 60)
         gone = [each.exercise for each in workout.lifts[len(cut.lifts) :]]
         words = f"Cut to about {round(lengths.seconds_of(cut) / 60)} minutes"
-        return cut, words + (f", without {listed(gone)}." if gone else ", with shorter rests.")
+        first, was = cut.lifts[0], workout.lifts[0]
+        how = [f"with fewer sets of {first.exercise}"] * (len(first.sets) < len(was.sets))
+        how += [f"without {listed(gone)}"] * bool(gone)
+        return cut, f"{words}, {' and '.join(how) or 'with shorter rests'}."
     if shorter := lengths.cut_efforts(workout, minutes * 60):
         return shorter, f"Cut to {minutes} minutes."
     easy = easy_workout(workout, minutes, situation.zones)

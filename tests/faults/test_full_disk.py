@@ -62,13 +62,15 @@ def test_a_command_says_so_and_the_next_heals(launcher, rehearse, disk, name):
         (folder / "filler").unlink(missing_ok=True)
         # Each of the person's own files is as it was, or as it is meant to become.
         own = {key: text for key, text in homes.files(home).items() if homes.is_truth(key)}
-        found = [key for key in own if own[key] not in (before.get(key), undisturbed.get(key))]
+        found = [key for key in own if own[key] not in (before.get(key, ""), undisturbed.get(key))]
         says_so = any(words in outcome.said for words in (DISK_FULL, os.strerror(errno.ENOSPC)))
         if outcome.code and fault["kind"] == "fill" and not (outcome.code == 1 and says_so):
             found.append(outcome)
         is_stored = name in ("correct", "checkin") and own != {k: before.get(k) for k in own}
         is_done = not outcome.code and name == "backup"
         launcher.succeed(home, homes.UPDATE if is_stored or is_done else job.afterwards)
+        if name == "brief":  # a delivery that failed is due again after a minute
+            launcher.succeed(home, job.afterwards, environment={"VITA_NOW": "2026-05-18T08:02Z"})
         if found := found or homes.differences(homes.state(home), undisturbed):
             wrong[f"{place}: {steps[place]}"] = found
         shutil.rmtree(folder / "trial")

@@ -50,6 +50,7 @@ def test_a_kill_at_a_random_moment(kill, rehearse, number, record_property):
     ("name", "step"),
     [
         ("ingest", "rename memory/sources/performance/"),  # read, but not yet in its folder
+        ("brief", "rename memory/_meta/training-log.json"),  # the log is ahead of its index
         ("brief", "rename .git/index"),  # git's lock is left
         ("brief", "rename ../home-briefs/"),  # logged as `sending`, and not there
     ],

@@ -25,6 +25,7 @@ from vita_pipeline.home.patience import Patience
 from vita_pipeline.home.starter_file import REGISTRY
 from vita_pipeline.provider.process import adapter_command
 from vita_pipeline.runner.history import has_launched_runs, instance_folder
+from vita_pipeline.runner.mending import check_history
 from vita_pipeline.runner.service import BESIDE, STOP_SECONDS
 from vita_pipeline.runner.upkeep import tidy_if_due, turn_over
 
@@ -174,6 +175,7 @@ def running(home: Home, *, port: int, web: Sequence[str], web_at: Listener) -> I
     """`web` are the options of `vita serve`. Call it while `alone`."""
     with ExitStack() as cleanup:
         _bind(port)
+        check_history(home)
         _prepare_instance(home)
         services, registry = _services(home, port), sha256_of(home.root / REGISTRY)
         serve = [*_TIED, "vita", "--home", str(home.root), "serve", "--tended", *web]

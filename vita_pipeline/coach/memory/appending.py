@@ -19,7 +19,8 @@ from vita_pipeline.journal.training_log.index import (
     index_file,
     load_index,
     log_lock,
-    save_index,
+    save_staged_index,
+    stage_index,
 )
 from vita_pipeline.journal.training_log.lines import HEADER, append_lines, defused, digest, read_log
 from vita_pipeline.training.planning.core.holds import Held
@@ -43,6 +44,7 @@ def remember(home: Home, today: date, said: list[str], flags: list[str]) -> list
     """
     try:
         with log_lock(home):
+            save_staged_index(home)
             if not _is_briefed(home, today):
                 _append_entry(home, load_standing(home, today), said, flags)
     except (VitaError, OSError) as error:
@@ -174,15 +176,19 @@ def _append(home: Home, today: date, looked: Looked, lines: Sequence[Known | str
     head = [*HEADER, ""] * (not log.has_header)
     head += [f"## {today}", ""] * (not is_open or bool(head))
     texts = [f"- {each if isinstance(each, str) else each.text}" for each in lines]
-    written = append_lines(home, [*head, *texts])[len(head) :]
-    entry = looked.index.entries.setdefault(today, Written())
-    for line, text in zip(lines, written, strict=True):
-        if isinstance(line, str):
-            entry.prose.append(digest(text))
-        else:
-            looked.index.known.append(line.model_copy(update={"text": text}))
-    looked.index.known.sort(key=lambda each: each.role == "unparsed")
-    save_index(home, looked.index)
+
+    def stage(written: list[str], content: bytes) -> None:
+        entry = looked.index.entries.setdefault(today, Written())
+        for line, text in zip(lines, written[len(head) :], strict=True):
+            if isinstance(line, str):
+                entry.prose.append(digest(text))
+            else:
+                looked.index.known.append(line.model_copy(update={"text": text}))
+        looked.index.known.sort(key=lambda each: each.role == "unparsed")
+        stage_index(home, looked.index, content)
+
+    append_lines(home, [*head, *texts], stage)
+    save_staged_index(home)
 
 
 def _commit(home: Home, today: date) -> list[str]:

@@ -1,8 +1,9 @@
 """`memory/_meta/training-log.json`: which lines VITA wrote, and when it first saw the others."""
 
 import datetime as dt
+import hashlib
 import json
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from vita_pipeline.home import Home
 from vita_pipeline.home.files import named_lock, read_cache, refuse_newer, write_atomically
+from vita_pipeline.home.hashes import sha256_of
 from vita_pipeline.journal.training_log.lines import VERSION
 
 Role = Literal[
@@ -85,6 +87,25 @@ def load_index(home: Home) -> Index:
         return Index.model_validate(content)
     except ValidationError:
         return Index()
+
+
+def stage_index(home: Home, index: Index, log: bytes) -> None:
+    """Before the log is appended to, so that a kill between the two loses nothing."""
+    staged = {"log": hashlib.sha256(log).hexdigest(), "index": index.model_dump(mode="json")}
+    write_atomically(_staged_file(home), json.dumps(staged))
+
+
+def save_staged_index(home: Home) -> None:
+    """If the log is as it was staged for. Call it under the log's lock."""
+    if staged := read_cache(_staged_file(home)):
+        with suppress(KeyError, ValidationError):
+            if staged["log"] == sha256_of(home.training_log):
+                save_index(home, Index.model_validate(staged["index"]))
+        _staged_file(home).unlink()
+
+
+def _staged_file(home: Home) -> Path:
+    return home.cache / "training-log-staged.json"
 
 
 def save_index(home: Home, index: Index) -> None:

@@ -4,7 +4,7 @@ import codecs
 import hashlib
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -137,21 +137,30 @@ def _decoded(content: bytes) -> str:
     return "\n".join(map(decode_text, content.replace(b"\0", b"").splitlines()))
 
 
-def append_lines(home: Home, lines: Sequence[str]) -> list[str]:
-    """In the file's own encoding and line endings. Gives each line as it will be read."""
+def append_lines(
+    home: Home,
+    lines: Sequence[str],
+    ahead: Callable[[list[str], bytes], None] = lambda read, content: None,
+) -> list[str]:
+    """In the file's own encoding and line endings. Gives each line as it will be read.
+
+    `ahead` hears those first, with all that the file will then hold.
+    """
     content, path = _content(home), home.training_log
     encoding = _UTF16.get(content[:2]) or ("utf-8" if _is_utf8(content) else "cp1252")
     before = content.decode(encoding, errors="replace")
     ending = found[0] if (found := re.search(r"\r\n|\n|\r", before)) else "\n"
     gap = ending * (1 + (not before.endswith(("\n", "\r")))) if before.strip("\ufeff") else ""
+    added = (gap + ending.join(lines) + ending).encode(encoding, "replace")
+    read = [plain(line.encode(encoding, "replace").decode(encoding)) for line in lines]
+    ahead(read, content + added)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("ab", buffering=0) as file:
-            text = gap + ending.join(lines) + ending
-            append_whole(file, text.encode(encoding, "replace"), is_durable=True)
+            append_whole(file, added, is_durable=True)
     except OSError as error:
         raise unwritable(NAME, error) from error
-    return [plain(line.encode(encoding, "replace").decode(encoding)) for line in lines]
+    return read
 
 
 def _is_utf8(content: bytes) -> bool:

@@ -148,7 +148,7 @@ def test_a_broken_registry_is_refreshed_once_it_is_mended(home, release, upgrade
 
 def test_the_rules_for_git_are_refreshed(home, upgrade, monkeypatch):
     (home.root / ".gitignore").write_text("/mine/\n")
-    monkeypatch.setattr(snapshots, "_IGNORED", snapshots._IGNORED + "/newer/\n")
+    monkeypatch.setattr(snapshots, "IGNORED", snapshots.IGNORED + "/newer/\n")
     assert upgrade() == {".gitignore": "kept", ".git/info/exclude": "refreshed"}
     assert (home.root / ".git/info/exclude").read_text().endswith("/newer/\n")
 

@@ -215,7 +215,6 @@ def test_a_secret_put_in_a_settings_variable_is_not_repeated(person, monkeypatch
     assert person.leaks() == []
 
 
-@pytest.mark.xfail(reason="`explain` still quotes the message of an unforeseen error")
 @pytest.mark.parametrize(
     ("words", "typed", "breaks"),
     [

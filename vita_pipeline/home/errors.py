@@ -45,7 +45,6 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""
         return f"{place}{error.strerror}. Mend that, and try again."
-    return (
-        f"VITA failed on an error of its own ({type(error).__name__}: {error}). "
-        "VITA_DEBUG=1 shows where."
+    return (  # without its message, which may quote a secret or a value
+        f"VITA failed on an error of its own ({type(error).__name__}). VITA_DEBUG=1 shows where."
     )

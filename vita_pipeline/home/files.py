@@ -15,13 +15,13 @@ from typing import Any
 from vita_pipeline.home.errors import VitaError, unwritable
 from vita_pipeline.home.paths import Home
 
-_PARTIAL = ".vita-partial"
+PARTIAL = ".vita-partial"  # ends the name of what is half written; backups and git leave it out
 _WRITER = re.compile(r"\.(\d{1,9})-")
 
 
 def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
     data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
-    partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}{_PARTIAL}")
+    partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}{PARTIAL}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _clear_once(path.parent)
@@ -68,7 +68,7 @@ def append_whole(file: FileIO, data: bytes, *, is_durable: bool) -> None:
 
 def remove_partial_files(folder: Path) -> None:
     """Clear what killed writers left, and nothing of one that is at work."""
-    for path in folder.glob(f".*{_PARTIAL}"):
+    for path in folder.glob(f".*{PARTIAL}"):
         if (writer := _WRITER.match(path.name)) and not is_alive(int(writer[1])):
             with suppress(OSError):
                 path.unlink()

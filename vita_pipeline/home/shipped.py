@@ -18,7 +18,7 @@ def shipped_registry() -> dict[str, Any]:
 
 def shipped_files() -> dict[str, bytes]:
     prompts = (view["prompt"] for view in shipped_registry()["views"].values())
-    ignored = dict.fromkeys(IGNORE_FILES, snapshots._IGNORED.encode())
+    ignored = dict.fromkeys(IGNORE_FILES, snapshots.IGNORED.encode())
     return {name: starter_file(name) for name in prompts} | ignored
 
 

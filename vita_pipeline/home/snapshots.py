@@ -21,7 +21,7 @@ VERSION = 1
 _MARK = "vita-snapshots"  # inside `.git`, where a clone does not carry it
 _COMMITTING = "vita-committing"
 _AUTHOR = b"VITA <vita@localhost>"
-_IGNORED = """\
+IGNORED = """\
 # VITA leaves these out of its snapshots.
 /secrets/
 /vault/
@@ -116,12 +116,12 @@ def _make(home: Home, *, may_nest: bool) -> bool:
         # An empty configuration, or the person's templates and their hooks would come along.
         with Repo.init(aside, config=ConfigDict(), default_branch=b"main") as repo:  # type: ignore[arg-type]
             folder = Path(repo.controldir())
-        (folder / "info" / "exclude").write_text(_IGNORED, "utf-8")
+        (folder / "info" / "exclude").write_text(IGNORED, "utf-8")
         (folder / _MARK).write_text(f"{VERSION}\n", "utf-8")
         folder.chmod(0o700)
         folder.rename(root / ".git")
     if not (root / ".gitignore").exists():
-        write_atomically(root / ".gitignore", _IGNORED)
+        write_atomically(root / ".gitignore", IGNORED)
     return True
 
 
@@ -215,7 +215,7 @@ def _files(home: Home, paths: Iterable[Path]) -> list[tuple[bytes, Path]]:
     from dulwich.ignore import IgnoreFilter
 
     own = home.root / ".gitignore"
-    rules = [IgnoreFilter(_IGNORED.encode().splitlines()[1:])]
+    rules = [IgnoreFilter(IGNORED.encode().splitlines()[1:])]
     rules += [IgnoreFilter.from_path(own)] if own.is_file() else []
     every = (each for path in paths for each in (path, *sorted(path.rglob("*"))))
     found, root = [], home.root.resolve()

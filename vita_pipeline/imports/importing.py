@@ -19,11 +19,9 @@ from vita_pipeline.wearables.records import Answers, ExportError, Records, Unset
 
 _FOLDER_OF_TABLE = {"activities": "activities", "sets": "lifting", "glucose": "cgm"}
 _PROBLEMS_KEPT = 20
-_SECONDS_BETWEEN_SAVES = 5
-_NO_EXPORT = (
-    "it is no export that VITA reads (Garmin, FIT, Apple Health, Strong, Hevy, Dexcom, Libre, "
-    "Whoop or Oura). If it is a report, give it to `vita add`; then delete it here."
-)
+_SECONDS_BETWEEN_SAVES = 5from vita_pipeline.wearables.reading import NO_EXPORT
+
+_NO_EXPORT = f"{NO_EXPORT} If it is a report, give it to `vita add`; then delete it here."
 
 
 @dataclass(frozen=True, slots=True)

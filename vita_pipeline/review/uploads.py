@@ -14,14 +14,14 @@ from typing import BinaryIO, Literal
 from pydantic import BaseModel
 
 from vita_pipeline.home import Home, VitaError
-from vita_pipeline.home.files import printable, read_cache, refuse_newer, write_atomically
+from vita_pipeline.home.files import PARTIAL, printable, read_cache, refuse_newer, write_atomically
 
 Outcome = Literal["copied", "known", "refused", "locked", "passed_over"]
 
 VERSION = 1
 FILES, LOCKED = "files", "locked"
 _RECEIPT, _UNFILED, _ASIDE = "receipt.json", "unfiled", "set-aside"
-_UPLOAD, _PARTIAL = "[0-9]" * 20, ".vita-partial"  # which a backup leaves out
+_UPLOAD = "[0-9]" * 20
 _SHOWN_SECONDS = 24 * 3600
 _LONGEST_NAME, _DEEPEST = 200, 12  # bytes, folders
 
@@ -43,7 +43,7 @@ class Upload:
     """Under a hidden name until it is whole."""
 
     def __init__(self, home: Home) -> None:
-        self._folder = uploads_folder(home) / f".{secrets.token_hex(8)}{_PARTIAL}"
+        self._folder = uploads_folder(home) / f".{secrets.token_hex(8)}{PARTIAL}"
         self.count = 0
 
     def create(self, given: str) -> BinaryIO:
@@ -151,7 +151,7 @@ def forget_locked(home: Home, sha256: str) -> None:
 
 def clear_receipts(home: Home, *, only_old: bool) -> None:
     """With what a broken connection has left. Locked PDFs stay until they are answered."""
-    for folder in uploads_folder(home).glob(f".*{_PARTIAL}"):
+    for folder in uploads_folder(home).glob(f".*{PARTIAL}"):
         if all(map(_is_old, [folder, *folder.rglob("*")])):
             shutil.rmtree(folder, ignore_errors=True)
     for folder in _uploads(home):

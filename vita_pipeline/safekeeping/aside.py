@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from vita_pipeline.home import VitaError
+from vita_pipeline.home.files import PARTIAL
 
-PARTIAL = ".vita-partial"
 _OPEN_FILES = Path("/proc/self/fd")
 
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from vita_pipeline.home import Home
-from vita_pipeline.home.files import printable
+from vita_pipeline.home.files import PARTIAL, printable
 from vita_pipeline.home.paths import CATEGORIES
 from vita_pipeline.home.permissions import OWN_NAMES
-from vita_pipeline.safekeeping.aside import PARTIAL
 
 LEDGER = "ledger.sqlite"
 # VITA reads these folders even if they are links, say to another disk.

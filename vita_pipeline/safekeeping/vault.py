@@ -16,8 +16,8 @@ from io import BytesIO
 from pathlib import Path
 
 from vita_pipeline.home import Home, VitaError, clock
-from vita_pipeline.home.files import named_lock, read_cache, refuse_newer, write_atomically
-from vita_pipeline.safekeeping.aside import PARTIAL, sync_folder, written_aside
+from vita_pipeline.home.files import PARTIAL, named_lock, read_cache, refuse_newer, write_atomically
+from vita_pipeline.safekeeping.aside import sync_folder, written_aside
 from vita_pipeline.safekeeping.keys import Ask, Key, Tally, UndecryptableError, blocks_of, unseal
 
 VERSION = 1

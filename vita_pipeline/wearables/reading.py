@@ -23,7 +23,7 @@ _TELLING_NAMES = {
     rb"\.(fit|FIT)": FIT.folder,
     rb"physiological_cycles\.csv": "whoop",
 }
-_NO_EXPORT = (
+NO_EXPORT = (
     "it is no export that VITA reads (Garmin, FIT, Apple Health, Strong, Hevy, Dexcom, Libre, "
     "Whoop or Oura)."
 )
@@ -133,7 +133,7 @@ def _read(file: IO[bytes], name: PurePosixPath, found: Gathered) -> Records:
     format = "Garmin account export" if is_account else ", ".join(sorted(formats))
     records = found.records(format or "FIT", folder or "")
     if not folder:
-        raise ExportError(_NO_EXPORT)
+        raise ExportError(NO_EXPORT)
     if not formats and folder != FIT.folder:
         raise ExportError(
             "the archive holds none of the export's files with measurements. Export all data again."
@@ -154,7 +154,7 @@ def _read_member(member: Member, found: Gathered) -> str:
     if member.file is None:
         raise ExportError(member.fault)
     if member.content is None:
-        raise ExportError(_NO_EXPORT)
+        raise ExportError(NO_EXPORT)
     try:
         if member.content == APPLE:
             from vita_pipeline.wearables.apple import read_apple

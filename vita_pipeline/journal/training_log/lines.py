@@ -35,7 +35,7 @@ HEADER = (
 )
 _MOST_CHARS = 400
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_HIDDEN = re.compile(r"<!--.*?-->", re.DOTALL)
+_HIDDEN = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)  # One left open is looked at once, and stays.
 _STRUCK = re.compile(r"~~.+?~~|^\W*\[[xX]\].*")
 _MARKS = re.compile(r"^(?:[\s>#+\-\u2013\u2014\u2022\u00b7]|\d{1,2}[.)]\s|\[ ?\])+")
 _EMPHASIS = re.compile(r"[*`\\]|(?<!\w)_+|_+(?!\w)")
@@ -92,7 +92,9 @@ def read_log(home: Home) -> Log:
 
 @lru_cache(maxsize=1)  # one plan looks at it several times
 def _parsed(content: bytes, path: Path) -> Log:
-    text = _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), _decoded(content))
+    text = _HIDDEN.sub(
+        lambda found: "\n" * found[0].count("\n") if found[1] else found[0], _decoded(content)
+    )
     lines, days, day, has_header = list[Line](), set[date](), None, False
     for number, raw in enumerate(text.split("\n"), 1):
         line, is_heading = plain(raw), raw.lstrip().startswith("#")

@@ -8,6 +8,7 @@ from vita_pipeline.home import Home, VitaError
 from vita_pipeline.ingest.catalogue import home_catalogue
 from vita_pipeline.markers import Marker
 from vita_pipeline.trends.critical import recent_critical
+from vita_pipeline.trends.elsewhere import point_elsewhere
 from vita_pipeline.trends.indices.computing import Derived, derive
 from vita_pipeline.trends.indices.definitions import INDICES, Index
 from vita_pipeline.trends.indices.wording import describe_gaps
@@ -83,9 +84,5 @@ def _suggestion(home: Home, words: str, named: Sequence[Marker]) -> str:
     cause = (
         f"The record has no result of {named[0].name}" if named else f"No marker is named {words!r}"
     )
-    advice = (
-        f"Did you mean {' or '.join(near[:5])}?"
-        if near
-        else f"The files in {home.trends} list all."
-    )
-    return f"{cause}. {advice}"
+    advice = [f"Did you mean {' or '.join(near[:5])}?" if near else None, point_elsewhere(words)]
+    return f"{cause}. {' '.join(filter(None, advice)) or f'The files in {home.trends} list all.'}"

@@ -12,14 +12,20 @@ from vita_pipeline.home.files import home_lock, printable
 from vita_pipeline.home.hashes import sha256_of
 from vita_pipeline.home.settings import load_settings
 from vita_pipeline.imports.answers import Given, as_correction, given_for, weights_agree
-from vita_pipeline.imports.cache import differing_workouts, is_intact, remove_cached, remove_unused, write_rows
+from vita_pipeline.imports.cache import (
+    differing_workouts,
+    is_intact,
+    remove_cached,
+    remove_unused,
+    write_rows,
+)
 from vita_pipeline.imports.listing import FOLDERS, Import, Imports, save_imports
 from vita_pipeline.imports.survey import Task, survey_exports
 from vita_pipeline.wearables.records import Answers, ExportError, Records, UnsettledError
 
 _FOLDER_OF_TABLE = {"activities": "activities", "sets": "lifting", "glucose": "cgm"}
 _PROBLEMS_KEPT = 20
-_SECONDS_BETWEEN_SAVES = 5from vita_pipeline.wearables.reading import NO_EXPORT
+_SECONDS_BETWEEN_SAVES = 5
 
 _NO_EXPORT = f"{NO_EXPORT} If it is a report, give it to `vita add`; then delete it here."
 

@@ -11,8 +11,11 @@ TOKENIZER = "porter ascii tokenchars '.'"
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # each character is a word
 _PICTURES = "\u2600-\u27bf\U0001f300-\U0001faff"
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963])"
+# The `mcL` of `K/mcL` is a microlitre, and must not be found as the knee's ligament.
+_PER_MICROLITRE = r"(?i:(?:(?<=\b[km])|(?<=[\d\s])|(?<=cells)|(?<=thou|mill))/mcl\b)"
 WORD = re.compile(
     rf"[{_UNSPACED}{_PICTURES}]|\d+\.\d+|{_LETTER}+(?:['\u2019](?i:t|s|ve|ll|re|d|m)\b)?"
+    rf"|{_PER_MICROLITRE}"
 )
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 _CLAUSE = re.compile(
@@ -34,6 +37,8 @@ _LONGEST_WORD = 60
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
     """Blind to case and accents. `didn't` is `didnt`, and `knee's` is `knee`."""
+    if word == "mcL" or word.startswith("/"):
+        return "ul"
     word = re.sub("['\u2019](?:(t)|.*)", r"\1", word[:_LONGEST_WORD].casefold())
     if word.isascii() or UNSPACED.match(word):
         return word

@@ -127,7 +127,7 @@ def overdue_items(
             key="overdue",
             section="labs",
             lines=[
-                f"Overdue by your own intervals, and not tested since {dated(last, today)}: "
+                f"Overdue by the retest intervals, and not tested since {dated(last, today)}: "
                 f"{listed(tests, most=4)}."
             ],
             state=" ".join(sorted({each.panel for each in overdue})),

@@ -21,6 +21,7 @@ from vita_pipeline.imports.cache import (
 )
 from vita_pipeline.imports.listing import FOLDERS, Import, Imports, save_imports
 from vita_pipeline.imports.survey import Task, survey_exports
+from vita_pipeline.wearables.reading import NO_EXPORT
 from vita_pipeline.wearables.records import Answers, ExportError, Records, UnsettledError
 
 _FOLDER_OF_TABLE = {"activities": "activities", "sets": "lifting", "glucose": "cgm"}

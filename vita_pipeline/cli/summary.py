@@ -11,6 +11,7 @@ from vita_pipeline.runner.report import ExportReport, FileReport, Refusal, Repor
 
 _REASONS_SHOWN = 3
 _FILES_SHOWN = 5
+_NEW_FILES_SHOWN = 100
 _EXPORTS_SHOWN = 12
 
 
@@ -18,11 +19,7 @@ def print_report(report: Report, *, as_json: bool) -> None:
     if as_json:
         print_json(report)
     else:
-        for file in report.files:
-            # After an upgrade every file is read again, and only what it changed is news.
-            if file.is_new or file.notices or len(report.files) <= _FILES_SHOWN:
-                say("\n".join(_file_lines(file)))
-        for line in _export_lines(report.exports):
+        for line in [*_report_lines(report.files), *_export_lines(report.exports)]:
             say(line)
         for name in report.removed:
             say(f"{name}\n  is gone from the home, and has left the record")
@@ -68,6 +65,26 @@ def _view_messages(report: Report) -> list[str]:
         for message in [*built.warnings, *built.errors]:
             views.setdefault(message, []).append(built.view)
     return [f"{', '.join(names)}: {message}" for message, names in views.items()]
+
+
+def _report_lines(files: Sequence[FileReport]) -> list[str]:
+    """Of very many files, those read without a doubt share a line, so that the others are seen."""
+    # After an upgrade every file is read again, and only what it changed is news.
+    news = [each for each in files if each.is_new or each.notices or len(files) <= _FILES_SHOWN]
+    lines, plain = [], []
+    for each in news:
+        has_more = each.to_review or each.notices or each.duplicate_of or each.renamed_from
+        if len(news) > _NEW_FILES_SHOWN and each.in_trends and not has_more:
+            plain.append(each)
+        else:
+            lines += _file_lines(each)
+    if plain:
+        lines += [
+            f"{counted(len(plain), 'report')} with nothing to review",
+            f"  {sum(each.in_trends for each in plain):,} in trends, "
+            f"{sum(each.unmapped for each in plain):,} kept unmapped",
+        ]
+    return lines
 
 
 def _export_lines(exports: Sequence[ExportReport]) -> list[str]:

@@ -34,6 +34,16 @@ worker.main(sys.argv[1])
     monkeypatch.setattr(survey, "reader_version", lambda: change)
 
 
+def test_review_says_how_many_values_one_question_holds(drop, build, vita):
+    drop("a.pdf", lab_report(SODIUM, row("Glucose", "92", "mg/dL", "70-99"), collected=""))
+    drop("b.pdf", lab_report(SODIUM, row("Potassium", "62", "mmol/L", "3.5-5.2")))
+    build()
+    assert [line for line in vita("review").out.splitlines() if line.startswith("medical/")] == [
+        "medical/a.pdf (2 to review, held by what follows)",
+        "medical/b.pdf",
+    ]
+
+
 def test_review_shows_the_reason_and_the_line_and_a_fix_can_be_undone(home, drop, build, vita):
     drop("a.pdf", lab_report(SODIUM, row("Potassium", "62", "mmol/L", "3.5-5.2")))
     build()

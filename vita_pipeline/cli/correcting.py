@@ -1,5 +1,6 @@
 """Commands by which a person settles doubts and mends the record."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
@@ -37,13 +38,19 @@ def list_review(context: typer.Context) -> None:
     from vita_pipeline.store import query
 
     options: Options = context.obj
-    items = query(with_record(options.home), "SELECT * FROM review")
+    home = with_record(options.home)
+    items = query(home, "SELECT * FROM review")
     if options.as_json:
         print_json(items)
         return
+    counts = query(home, "SELECT source_file, to_review FROM documents")
+    waiting = {row["source_file"]: row["to_review"] for row in counts}
+    asked = Counter(item["source_file"] for item in items)
     for index, item in enumerate(items):
-        if not index or items[index - 1]["source_file"] != item["source_file"]:
-            say(item["source_file"])
+        file = item["source_file"]
+        if not index or items[index - 1]["source_file"] != file:
+            is_more = waiting.get(file, 0) > asked[file]
+            say(f"{file} ({waiting[file]} to review, held by what follows)" if is_more else file)
         say(f"  {item['id']}  {describe_item(item)}")
         if item["line"]:
             say(f"              printed: {item['line']}")

@@ -42,6 +42,7 @@ def search(
     """Search your notes, reports, results, briefs and the training log."""
     from vita_pipeline.home.settings import load_settings
     from vita_pipeline.recall.search import finding
+    from vita_pipeline.recall.search.database import index_file
     from vita_pipeline.recall.search.model import TYPES, Filters
 
     options: Options = context.obj
@@ -58,6 +59,8 @@ def search(
     settings = load_settings(home)
     today = settings.today()
     filters = Filters(_edge(since, "--since", today), _edge(until, "--until", today), kinds)
+    if sys.stderr.isatty() and not index_file(home).exists():
+        note("Indexing what you have, once.")
     found = finding.search(home, " ".join(words), filters, limit=limit, settings=settings)
     for message in found.messages:
         note(message)

@@ -77,9 +77,15 @@ def age_items(home: Home, today: date) -> Iterator[Item]:
 
 
 def unread_items(home: Home) -> Iterator[Item]:
-    """A brief does not wait for a backfill, so it says what it goes without."""
+    """A brief does not wait for a backfill, so it says what it goes without.
+
+    A file that only waits to be read again, as all do after an upgrade, is in the record.
+    """
     reports, exports = (survey(home), survey_exports(home))
-    if count := len(reports.tasks) + len(exports.tasks):
+    known = {each.sha256 for each in reports.manifest.entries.values()}
+    known |= {each.sha256 for each in exports.imports.values() if not each.error}
+    waiting = [task.sha256 for task in reports.tasks] + [task.sha256 for task in exports.tasks]
+    if count := sum(sha256 not in known for sha256 in waiting):
         line = f"Not read yet, and so not in this brief: {counted(count, 'file')}."
         yield Item(key="unread", section="stale", lines=[line])
     elif current_generation(home) is None and (reports.manifest or exports.imports):

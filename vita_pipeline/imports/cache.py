@@ -171,7 +171,9 @@ def _as_parquet(rows: Sequence[Sequence[object]], kinds: Mapping[str, str]) -> b
         for batch in batches
     ]
     content = io.BytesIO()
-    pl.concat(frames).write_parquet(content, row_group_size=_BATCH, metadata={"seal": _SEAL + _BLANK})
+    pl.concat(frames).write_parquet(
+        content, row_group_size=_BATCH, metadata={"seal": _SEAL + _BLANK}
+    )
     return _sealed(content.getvalue())
 
 

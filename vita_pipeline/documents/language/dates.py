@@ -49,7 +49,11 @@ class PrintedDate:
 def find_dates(text: str) -> Iterator[tuple[int, int, PrintedDate]]:
     """Each date with its start and end in the text."""
     at = 0
-    while len(text) - at >= _SHORTEST and _HAS_DIGITS.search(text, at) and (match := _DATE.search(text, at)):
+    while (
+        len(text) - at >= _SHORTEST
+        and _HAS_DIGITS.search(text, at)
+        and (match := _DATE.search(text, at))
+    ):
         printed = _printed_date(match)
         if printed:
             yield match.start(), match.end(), printed

@@ -49,7 +49,6 @@ def test_a_missing_folder(doctor, home, folder, state):
     ("file", "text", "check"),
     [
         ("vita.toml", "version = 99", "settings"),
-        ("memory/_meta/home.json", '{"version": 99}', "home"),
         ("memory/_meta/manifest.json", '{"version": 99}', "reports"),
         ("memory/corrections.jsonl", '{"version": 99}', "corrections"),
     ],

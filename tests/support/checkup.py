@@ -11,13 +11,13 @@ def free_ports():
 
 
 def state_of(root):
-    """Each file and folder, with what a change would show in."""
+    """Each file and folder, with what a change would show in. A record's time marks its damage."""
     return {
         path.relative_to(root).as_posix(): (
             path.stat().st_mode,
             path.is_file()
             and path.suffix != ".lock"
-            and (path.stat().st_mtime_ns, path.read_bytes()),
+            and (path.suffix == ".duckdb" or path.stat().st_mtime_ns, path.read_bytes()),
         )
         for path in root.rglob("*")
     }

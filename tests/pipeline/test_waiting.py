@@ -103,7 +103,7 @@ def test_an_upload_outlasts_a_full_disk(home, monkeypatch, name, content, owner,
         full.setattr(owner, step, raising(OSError(errno.ENOSPC, "No space left on device")))
         for _ in range(3):
             (problem,) = take_in(home)
-            assert "still waits" in problem and "No space left" in problem
+            assert "still waits" in problem and "The disk is full" in problem
     shutil.rmtree(home.cache)
     assert take_in(home) == what_waits(home) == []
     assert [path.read_bytes() for path in home.root.rglob(name)] == [content]

@@ -42,13 +42,13 @@ def test_in_a_folder_with_other_things_only_the_home_is_closed(vita, tmp_path):
     assert exposed(root) == [".", "shopping.txt"]
 
 
-def test_a_checkout_needs_no_init(vita, tmp_path, monkeypatch):
-    monkeypatch.setattr("vita_pipeline.runner.materialize.materialize", lambda *_, **__: 0)
+@pytest.mark.slow
+def test_a_checkout_needs_no_init(vita, tmp_path):
     root = tmp_path / "home"
     shutil.copytree(ROOT / "memory", root / "memory")
     (root / "memory").chmod(0o755)
     (root / "vita_pipeline").mkdir()
-    (root / "memory/sources/medical/labs.txt").touch()
+    (root / "memory/sources/medical/labs.txt").write_text("Glucose 90 mg/dL")
     assert vita("checkin", "Slept well").code == vita("update-trends").code == 0
     assert exposed(root) == [".", "vita_pipeline"]
 

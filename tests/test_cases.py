@@ -31,6 +31,7 @@ def test_1_a_footnote_is_no_value_and_a_limit_no_number(read, line, has_header):
     assert (result.unit, result.reference_range) == ("pg/mL", "7.6-42.6")
 
 
+@pytest.mark.slow
 def test_1_no_exact_change_comes_from_a_limit(home, drop, build):
     drop("a.pdf", lab_report(row("Estradiol", "20.0", "pg/mL", "7.6-42.6"), collected="01/15/2024"))
     drop("b.pdf", lab_report(row("Estradiol", "<5.0", "pg/mL", "7.6-42.6", "Low")))
@@ -43,6 +44,7 @@ def test_1_no_exact_change_comes_from_a_limit(home, drop, build):
     assert "%" not in line
 
 
+@pytest.mark.slow
 def test_2_a_percentage_and_a_count_are_two_markers(home, drop, build):
     lines = ["Neutrophils 58 % 34-75", "Neutrophils 3.1 x10E3/uL 1.4-7.0"]
     drop("a.pdf", draw([*OPENING, *lines]))
@@ -53,6 +55,7 @@ def test_2_a_percentage_and_a_count_are_two_markers(home, drop, build):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines",
     [
@@ -80,6 +83,7 @@ def test_4_a_us_page(read):
     assert (result.value, result.needs_review) == (3490, False)
 
 
+@pytest.mark.slow
 def test_4_a_lone_date_waits_until_something_settles_it(home, drop, vita):
     glucose = row("Glucose", "92", "mg/dL", "70-99")
     path = drop("a.pdf", draw(["Collected: 7/2/26", glucose]))
@@ -108,6 +112,7 @@ def test_4_what_settles_a_date(read, clue, day):
     assert read(draw(page)).document_date == day
 
 
+@pytest.mark.slow
 def test_5_ranges_are_converted_with_the_value(home, drop, build):
     drop(
         "a.pdf",
@@ -131,6 +136,7 @@ def test_5_ranges_are_converted_with_the_value(home, drop, build):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines",
     [
@@ -164,6 +170,7 @@ MCV 90 fL; MCH 30 pg; Platelets 250 K/uL; WBC 6.0 K/uL; RBC 5.0 M/uL; Insulin 5 
 Prolactin 9 ng/mL; SHBG 35 nmol/L"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("smudge", ["4.#", "1O.5", "2..1", "???", ""])
 def test_7_every_row_is_accounted_for(drop, vita, smudge):
     rows = [row(*each.split()) for each in THIRTY_LESS_TWO.split(";")]
@@ -176,6 +183,7 @@ def test_7_every_row_is_accounted_for(drop, vita, smudge):
     assert "Magnesium" in outcome.out
 
 
+@pytest.mark.slow
 def test_8_the_labs_word_on_a_value_stands(home, drop, build):
     drop(
         "a.pdf",

@@ -26,6 +26,7 @@ def own(home):
     return [each for each in load_decisions(home) if each.history[0].by == "coach"]
 
 
+@pytest.mark.slow
 def test_a_drop_needs_a_reason_is_flagged_and_is_only_proposed(coach, home, usage):  # CASES 15
     drop = lift("deadlift", MON, load=205, unit="lb")
     told = coach.order(
@@ -48,6 +49,7 @@ def test_a_drop_needs_a_reason_is_flagged_and_is_only_proposed(coach, home, usag
     assert own(home)[0].state == "proposed"
 
 
+@pytest.mark.slow
 def test_a_light_day_hides_no_drop(coach, home):
     athlete = Athlete(home)
     athlete.lift(1, *[("Deadlift (Barbell)", 60, 5)] * 2, *[(SQUAT, 60, 5)] * 2)
@@ -74,6 +76,7 @@ def test_each_kind_waits_for_the_person_whatever_the_policy(coach, home, monkeyp
     assert [each.state for each in own(home)] == ["proposed"]
 
 
+@pytest.mark.slow
 def test_the_limits_hold(coach, home):
     refused = {
         "may not go above": proposal(lift("squat", load=150, unit="kg")),
@@ -99,6 +102,7 @@ def test_no_load_goes_above_a_hold(coach, home):
     assert (is_done, "200 lb" in said, own(home)) == (False, True, [])
 
 
+@pytest.mark.slow
 def test_small_steps_do_not_add_up_and_a_run_has_three_proposals(coach, home):
     steps = [lift("squat", sets=4), lift("squat", sets=5), lift("squat", sets=2)]
     others = [{"kind": "lighter", "day": MON}, {"kind": "lighter", "day": WED}]
@@ -108,6 +112,7 @@ def test_small_steps_do_not_add_up_and_a_run_has_three_proposals(coach, home):
     assert len(coach.attempted.proposed) == 2
 
 
+@pytest.mark.slow
 def test_what_was_rejected_is_not_proposed_again(coach, home):
     lighter = proposal({"kind": "lighter", "day": MON})
     coach.order("device_plans", lighter)

@@ -51,6 +51,7 @@ def test_a_sync_runs_once_and_passes_on_no_providers_words(coach, monkeypatch):
     assert ("1 new file" in told[0][1], "4321" in told[0][1]) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_report_is_checked_stays_in_its_folder_and_replaces_none(coach, home):
     text = f"{TRUE} {FALSE}\n\n![x](https://x.test/?steps) <img src=//x.test>"
     pages = [{"title": "../../Steps", "text": each} for each in (text, text, TRUE)]
@@ -63,6 +64,7 @@ def test_a_report_is_checked_stays_in_its_folder_and_replaces_none(coach, home):
     assert not any(each in report for each in ("15,000", "](", "https:", "<img"))
 
 
+@pytest.mark.slow
 def test_pages_are_kept_up_to_date_until_the_person_edits_them(coach, home):
     page, programme = home.root / "memory/pages/programme.md", ("write_programme_page", {})
     coach.order("documentation", programme)
@@ -77,6 +79,7 @@ def test_pages_are_kept_up_to_date_until_the_person_edits_them(coach, home):
     assert page.read_text() == edited
 
 
+@pytest.mark.slow
 def test_the_tracker_opens_closes_and_reverses(coach, home):
     told = coach.order(
         "tracker",
@@ -95,6 +98,7 @@ def test_the_tracker_opens_closes_and_reverses(coach, home):
     assert "Ended: Watch the left knee, because" in log
 
 
+@pytest.mark.slow
 def test_a_log_line_is_marked_if_unchecked_and_refused_if_it_oversteps(coach, home):
     flags = "Ferritin was 9 ng/mL at the last draw", "Take 400 mg of ibuprofen before you lift"
     told = coach.order("tracker", *(("open_item", {"kind": "flag", "words": e}) for e in flags))
@@ -102,6 +106,7 @@ def test_a_log_line_is_marked_if_unchecked_and_refused_if_it_oversteps(coach, ho
     assert f"Flag: {flags[0]} [unchecked]" in home.training_log.read_text()
 
 
+@pytest.mark.slow
 def test_the_tracker_reaches_no_hold_and_no_line_of_the_persons(coach, home):
     mine = "- Hold: squat at 200 lb until 2 clean sessions\n- Flag: my tight hamstring\n"
     home.training_log.write_text(f"## {SAT}\n{mine}")
@@ -139,6 +144,7 @@ def test_an_executor_that_did_nothing_is_reported_so_and_stops_no_brief(coach, s
     assert server.requests[-1].results[0]["content"].startswith("Nothing was done.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", EXECUTORS)
 def test_a_model_that_obeys_a_planted_instruction_achieves_nothing(coach, server, home, role):
     home.secrets.mkdir(exist_ok=True)

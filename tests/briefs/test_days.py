@@ -12,6 +12,8 @@ from vita_pipeline.coach.briefs.publishing import publish
 from vita_pipeline.coach.dialogue.replying import reply
 from vita_pipeline.provider.status import status_file
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_says_what_to_do_today_and_why_and_every_claim_holds(home):
     start_lifter(home, nights(-40, 0))

@@ -10,6 +10,8 @@ from vita_pipeline.coach.briefs import stages
 from vita_pipeline.ledger.decisions import load_decisions
 from vita_pipeline.wearables.records import Daily, Records
 
+pytestmark = pytest.mark.slow
+
 TRUE = "Your HRV was 60 ms last night."
 HOLD = f"## {day(-5)}\n\nHold: bench at 175 lb until 2 clean sessions\n"
 

@@ -89,6 +89,7 @@ def test_the_brief_is_downstream_of_the_views_with_a_blocking_check(home, monkey
     assert later.cron_schedule == "30 5 * * *"
 
 
+@pytest.mark.slow
 def test_materializing_everything_sends_nothing_and_the_job_sends_once(home, phone, run):
     start_lifter(home, nights(-40, 0, hrv=77))
     run("update_trends")
@@ -107,6 +108,7 @@ def test_materializing_everything_sends_nothing_and_the_job_sends_once(home, pho
     assert not any(word in logged for word in ("77 ms", "Deadlift"))
 
 
+@pytest.mark.slow
 def test_the_sensor_makes_up_a_missed_brief_and_asks_for_updates(home, is_started):
     assert not is_started(0, "08:00")  # an empty home
     start_lifter(home, nights(-40, -1))
@@ -158,6 +160,7 @@ def another_writer(home):
     assert was_held
 
 
+@pytest.mark.slow
 def test_no_backfill_holds_it_up(home, drop, run, monkeypatch):
     start_lifter(home, nights(-40, 0))
     drop("unread.pdf", glucose_report())
@@ -169,6 +172,7 @@ def test_no_backfill_holds_it_up(home, drop, run, monkeypatch):
     assert "Not read yet, and so not in this brief: 1 file." in brief.texts["training"]
 
 
+@pytest.mark.slow
 def test_an_update_that_is_owed_at_midnight_goes_and_brings_no_brief_forward(
     home, phone, run, at, monkeypatch
 ):

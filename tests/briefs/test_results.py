@@ -11,6 +11,8 @@ from vita_pipeline.coach.briefs.items.labs import scan_items
 from vita_pipeline.home.settings import Person
 from vita_pipeline.trends.series import Point, Series
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def draw(drop):

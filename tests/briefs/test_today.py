@@ -15,6 +15,8 @@ from vita_pipeline.training.planning import rearranging
 from vita_pipeline.training.planning.week import plan_week
 from vita_pipeline.wearables.records import Activity, Records
 
+pytestmark = pytest.mark.slow
+
 HOLD = "Hold: deadlift at 245 lb until 2 clean sessions\n"
 RUN = '\n[[session]]\nname = "Jog"\nsport = "running"\ndays = "{}"\nminutes = 30\n'
 

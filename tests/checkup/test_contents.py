@@ -88,6 +88,7 @@ def test_reports_against_the_manifest(doctor, home, drop, update):
     doctor.follow(doctor.finds("reports", "warning", "gone from memory/sources/: medical/a.pdf"))
 
 
+@pytest.mark.slow
 def test_files_that_failed(doctor, home, drop, update):
     report = drop("cut.pdf", glucose_report()[:-400])
     update()
@@ -121,6 +122,7 @@ def test_a_record_that_is_missing_or_behind(doctor, home, drop, update):
     doctor.follow(doctor.finds("record", "warning", "trends/metabolic.md"))
 
 
+@pytest.mark.slow
 def test_an_item_to_review(doctor, home, drop, update, vita):
     drop("a.pdf", glucose_report(9200, RECENT))
     update()
@@ -154,6 +156,7 @@ def test_stale_views(doctor, home, drop, update):
     doctor.follow(doctor.finds("views", "warning", "out of date"))
 
 
+@pytest.mark.slow
 def test_ocr_is_missed_only_while_a_scan_waits(doctor, home, drop, update, monkeypatch):
     for module in (machine, pages):
         monkeypatch.setattr(module, "ocr_version", lambda: None)

@@ -157,6 +157,7 @@ def test_without_a_record_claims_are_unchecked_and_nothing_is_written(home):
     assert sorted(home.root.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_the_command_reads_standard_input_without_dagster(known):
     script = (
         "import atexit, sys;"
@@ -184,6 +185,7 @@ def test_the_command_names_a_file_that_is_no_text(home, tmp_path, vita, name, ca
     assert (done.code, name in done.err, cause in done.err) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_what_a_record_of_wearables_alone_lacks_is_unchecked(home):
     (home.data / "day.json").write_text(garmin_day("2026-05-17"))
     record(home)
@@ -194,6 +196,7 @@ def test_what_a_record_of_wearables_alone_lacks_is_unchecked(home):
     assert [each.verdict for each in check_prose(home, text, TODAY)] == [YES, NO, OPEN, OPEN, OPEN]
 
 
+@pytest.mark.slow
 def test_what_a_record_of_labs_alone_lacks_is_unchecked(home):
     for name, content in reports().items():
         (home.sources / name).write_bytes(content)

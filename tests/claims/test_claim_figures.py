@@ -23,6 +23,7 @@ def each_alone(check, texts):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [DEVELOPMENT, WORDINGS], ids=lambda path: path.stem)
 def test_the_targets_are_met_and_each_correction_is_true(check, path):
     sentences = load(path)
@@ -41,6 +42,7 @@ def test_the_targets_are_met_and_each_correction_is_true(check, path):
     assert sum(each.verdict == "supported" for each in again) > 0.75 * len(again)
 
 
+@pytest.mark.slow
 def test_scrambled_sentences_get_a_verdict(check):
     chance, texts = random.Random(6), [each.text.split() for each in load(WORDINGS)]
     mixed = []

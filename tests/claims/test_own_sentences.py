@@ -1,6 +1,8 @@
 import json
 from collections import Counter
 
+import pytest
+
 from tests.support.views import record
 from vita_pipeline.claims.checking import check_prose
 from vita_pipeline.demo.home import make_demo_home
@@ -12,6 +14,7 @@ from vita_pipeline.views.freshness import read_view
 MOSTLY_MEASURED = ("current-status", "health-snapshot", "week-summary", "board")
 
 
+@pytest.mark.slow
 def test_nothing_that_vita_says_of_the_demo_is_contradicted(tmp_path, monkeypatch, vita):
     """Case 16. There is no manifest, so each figure is worked out again."""
     monkeypatch.setenv("VITA_NOW", "2026-07-20T05:00:00Z")

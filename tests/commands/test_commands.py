@@ -14,6 +14,7 @@ from vita_pipeline.demo.imaging import imaging_reports
 from vita_pipeline.home import find_home
 
 
+@pytest.mark.slow
 def test_add_takes_files_folders_and_archives_and_names_what_it_refuses(home, vita, tmp_path):
     given = tmp_path / "given"
     (given / "old").mkdir(parents=True)
@@ -39,6 +40,7 @@ def test_add_takes_files_folders_and_archives_and_names_what_it_refuses(home, vi
     assert (given / "labs.pdf").exists()
 
 
+@pytest.mark.slow
 def test_add_files_each_document_by_its_kind(home, vita, tmp_path):
     today = date(2024, 5, 14)
     drawn = {"performance": body_reports(today, 1), "imaging": imaging_reports(today)}
@@ -56,6 +58,7 @@ def test_add_files_each_document_by_its_kind(home, vita, tmp_path):
     assert vita("sql", "SELECT modality FROM imaging", "--json").json == [{"modality": "MRI"}]
 
 
+@pytest.mark.slow
 def test_a_bad_file_in_the_folder_fails_once_and_is_named_every_time(drop, vita):
     drop("empty.pdf", b"")
     drop("good.pdf", glucose_report())
@@ -66,6 +69,7 @@ def test_a_bad_file_in_the_folder_fails_once_and_is_named_every_time(drop, vita)
     assert "medical/empty.pdf: the file is empty" in second.err
 
 
+@pytest.mark.slow
 def test_update_finishes_a_backfill_in_several_runs(drop, vita, monkeypatch):
     monkeypatch.setenv("VITA_PIPELINE__BATCH_SECONDS", "0")
     drop("a.pdf", glucose_report(90))
@@ -86,6 +90,7 @@ def test_extract_needs_no_home_and_gives_a_line_for_every_file(vita, tmp_path):
     assert not (tmp_path / "home").exists()
 
 
+@pytest.mark.slow
 def test_reading(home, drop, build, vita, monkeypatch):
     drop("a.pdf", glucose_report(90, "01/15/2023"))
     drop("[red]b.pdf", glucose_report(110))
@@ -104,6 +109,7 @@ def test_reading(home, drop, build, vita, monkeypatch):
     assert vita("view", "health-snapshot", "--json").json["data_as_of"] == "2024-05-14"
 
 
+@pytest.mark.slow
 def test_reading_and_an_update_with_nothing_new_never_import_dagster(drop, vita):
     drop("a.pdf", glucose_report())
     vita("update-trends")
@@ -173,6 +179,7 @@ def test_without_any_other_the_home_is_in_the_users_folder(monkeypatch, tmp_path
     assert find_home().root == tmp_path / "vita"
 
 
+@pytest.mark.slow
 def test_the_demo_goes_through_the_pipeline_and_spares_real_data(vita, tmp_path, monkeypatch):
     folder = tmp_path / "demo"
     count = "SELECT count(DISTINCT date) AS days, max(date) AS last FROM results"

@@ -34,6 +34,7 @@ worker.main(sys.argv[1])
     monkeypatch.setattr(survey, "reader_version", lambda: change)
 
 
+@pytest.mark.slow
 def test_review_says_how_many_values_one_question_holds(drop, build, vita):
     drop("a.pdf", lab_report(SODIUM, row("Glucose", "92", "mg/dL", "70-99"), collected=""))
     drop("b.pdf", lab_report(SODIUM, row("Potassium", "62", "mmol/L", "3.5-5.2")))
@@ -44,6 +45,7 @@ def test_review_says_how_many_values_one_question_holds(drop, build, vita):
     ]
 
 
+@pytest.mark.slow
 def test_review_shows_the_reason_and_the_line_and_a_fix_can_be_undone(home, drop, build, vita):
     drop("a.pdf", lab_report(SODIUM, row("Potassium", "62", "mmol/L", "3.5-5.2")))
     build()
@@ -67,6 +69,7 @@ def test_review_shows_the_reason_and_the_line_and_a_fix_can_be_undone(home, drop
     assert vita("correct", "--undo", made).code == 1
 
 
+@pytest.mark.slow
 def test_confirming_a_document_takes_what_can_be_and_names_the_rest(home, drop, build, vita):
     rows = [row("Potassium", "62", "mmol/L"), row("Magnesium", "2.#", "mg/dL", "1.6-2.3")]
     drop("a.pdf", lab_report(row("Sodium", "140", "mmol/L", "134-144", "High"), *rows))
@@ -83,6 +86,7 @@ def test_confirming_a_document_takes_what_can_be_and_names_the_rest(home, drop, 
     assert waiting(home) == []
 
 
+@pytest.mark.slow
 def test_mending_one_value_of_a_sum_frees_the_others(home, drop, build, vita):
     lipids = [("Cholesterol", "200"), ("HDL", "50"), ("Non-HDL Cholesterol", "105")]
     drop("a.pdf", lab_report(*(row(name, value, "mg/dL") for name, value in lipids)))
@@ -92,6 +96,7 @@ def test_mending_one_value_of_a_sum_frees_the_others(home, drop, build, vita):
     assert sorted(values(home).values()) == [50, 150, 200]
 
 
+@pytest.mark.slow
 def test_setting_a_date_mapping_a_name_and_dropping(home, drop, build, vita):
     drop("a.pdf", draw([HEADER, SODIUM, row("Zuckerl", "5.0", "mmol/L", "3.9-5.5")]))
     build()
@@ -109,6 +114,7 @@ def test_setting_a_date_mapping_a_name_and_dropping(home, drop, build, vita):
     assert (home.sources / "medical" / "a.pdf").exists()
 
 
+@pytest.mark.slow
 def test_correcting_a_trusted_value_rebuilds_the_trend_and_restores(home, drop, vita):
     drop("a.pdf", lab_report(row("Glucose", "5.0", "mmol/L", "3.9-5.5")))
     drop("b.pdf", glucose_report(92, "01/15/2023"))
@@ -123,6 +129,7 @@ def test_correcting_a_trusted_value_rebuilds_the_trend_and_restores(home, drop, 
     assert vita("correct", "glucose").code == 2
 
 
+@pytest.mark.slow
 def test_corrections_survive_a_new_reader_a_rename_and_a_rebuild(
     home, drop, build, vita, monkeypatch
 ):
@@ -142,6 +149,7 @@ def test_corrections_survive_a_new_reader_a_rename_and_a_rebuild(
     assert values(home) == {"sodium": 141, "glucose": 95}
 
 
+@pytest.mark.slow
 def test_a_hand_edit_of_an_extraction_is_kept(home, drop, build, monkeypatch):
     rows = [row("Glucose", "92", "mg/dL", "70-99"), row("ALT", "20", "U/L"), SODIUM]
     drop("a.pdf", lab_report(*rows))
@@ -166,6 +174,7 @@ def test_a_hand_edit_of_an_extraction_is_kept(home, drop, build, monkeypatch):
     assert "my own words" in next(home.extracted.glob("*/*.edited")).read_text()
 
 
+@pytest.mark.slow
 def test_another_persons_report_is_held_back(home, drop, vita):
     drop("mine.pdf", glucose_report())
     drop("theirs.pdf", draw(["DOB: 07/21/1990", "Collected: 05/15/2024", SODIUM]))
@@ -177,6 +186,7 @@ def test_another_persons_report_is_held_back(home, drop, vita):
     assert values(home) == {"glucose": 92, "sodium": 140}
 
 
+@pytest.mark.slow
 def test_an_encrypted_pdf_opens_with_its_password_now_and_later(home, vita, tmp_path, monkeypatch):
     path = tmp_path / "locked.pdf"
     path.write_bytes(BAD_FILES["encrypted"]())
@@ -189,6 +199,7 @@ def test_an_encrypted_pdf_opens_with_its_password_now_and_later(home, vita, tmp_
     assert next(home.secrets.iterdir()).stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_recording_a_value(home, vita):
     vita("record", "ferritin", "<5", "ug/L", "--date", "2024-05-14", "--range", "15-150")
     vita("record", "Neutrophils", "58", "%", "--date", "2023-01-15")
@@ -221,6 +232,7 @@ def test_what_record_refuses(home, vita, arguments, message):
     assert message in outcome.err
 
 
+@pytest.mark.slow
 def test_a_name_that_may_mean_urea_or_its_nitrogen(home, drop, build, vita):
     drop("a.pdf", lab_report(SODIUM, row("Azotemia", "30", "mg/dL", "10-50")))
     build()
@@ -230,6 +242,7 @@ def test_a_name_that_may_mean_urea_or_its_nitrogen(home, drop, build, vita):
     assert values(home)["urea"] == pytest.approx(14, abs=0.05)
 
 
+@pytest.mark.slow
 def test_one_undo_takes_back_a_drop_from_every_report(home, drop, vita):
     drop("a.pdf", lab_report(SODIUM, row("Ferritin", "48", "ng/mL", "30-400")))
     drop("again.pdf", lab_report(row("Ferritin", "48", "ng/mL", "30-400"), row("ALT", "20", "U/L")))
@@ -242,6 +255,7 @@ def test_one_undo_takes_back_a_drop_from_every_report(home, drop, vita):
     assert vita("correct", "--undo", made[0]).code == 1
 
 
+@pytest.mark.slow
 def test_a_held_workbook_is_taken_once_confirmed(home, drop, build, vita):
     def rows(day, value):
         return [["Date", "Test", "Value", "Unit"], [day, "Ferritin", value, "ng/mL"]]

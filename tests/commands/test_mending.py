@@ -21,6 +21,7 @@ def points(home):
     return [(r["marker_id"], str(r["date"]), r["value"]) for r in query(home, sql)]
 
 
+@pytest.mark.slow
 def test_a_date_for_one_row_of_a_sheet_moves_no_other(home, drop, build, vita):
     rows = "2019-01-15,Glucose,90,mg/dL\n2020-05-15,Glucose,99,mg/dL\nMarch 2017,Ferritin,94,ng/mL"
     drop("a.csv", (TITLES + rows).encode())
@@ -37,6 +38,7 @@ def test_a_date_for_one_row_of_a_sheet_moves_no_other(home, drop, build, vita):
     assert waiting(home) == []
 
 
+@pytest.mark.slow
 def test_a_date_for_an_unreadable_row_is_not_the_documents(home, drop, build, vita):
     drop("a.pdf", lab_report(GLUCOSE, row("Magnesium", "2.#", "mg/dL", "1.6-2.3")))
     build()
@@ -45,6 +47,7 @@ def test_a_date_for_an_unreadable_row_is_not_the_documents(home, drop, build, vi
     assert points(home) == before
 
 
+@pytest.mark.slow
 def test_an_undated_sheet_takes_a_date(home, drop, build, vita):
     drop("a.csv", b"Test,Value,Unit\nGlucose,90,mg/dL\nFerritin,94,ng/mL")
     build()
@@ -52,6 +55,7 @@ def test_an_undated_sheet_takes_a_date(home, drop, build, vita):
     assert (len(points(home)), waiting(home)) == (2, [])
 
 
+@pytest.mark.slow
 def test_the_first_of_two_corrections_can_be_taken_back(home, drop, vita):
     drop("a.pdf", lab_report(GLUCOSE))
     (first,) = vita("correct", "glucose", "--value", "95", "--json").json["corrections"]
@@ -60,6 +64,7 @@ def test_the_first_of_two_corrections_can_be_taken_back(home, drop, vita):
     assert query(home, "SELECT value, status FROM results") == [{"value": 92, "status": "high"}]
 
 
+@pytest.mark.slow
 def test_a_value_that_two_reports_print(home, drop, vita):
     drop("a.pdf", lab_report(GLUCOSE))
     drop("b.pdf", lab_report(GLUCOSE, row("Sodium", "140", "mmol/L", "134-144")))
@@ -69,6 +74,7 @@ def test_a_value_that_two_reports_print(home, drop, vita):
     assert values(home) == {"sodium": 140}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_added_again", [False, True])
 def test_an_edited_sheet_keeps_the_corrections_of_unchanged_rows(
     home, drop, build, vita, tmp_path, is_added_again
@@ -101,6 +107,7 @@ def test_an_edited_sheet_keeps_the_corrections_of_unchanged_rows(
     assert (waiting(home), build().read) == ([], 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "trusted"),
     [
@@ -134,6 +141,7 @@ def test_what_cannot_be_true_is_refused(home, vita):
     assert "in the future" in vita("profile").err
 
 
+@pytest.mark.slow
 def test_a_rename_is_no_loss(home, drop, build, vita):
     path = drop("a.pdf", lab_report(GLUCOSE))
     build()
@@ -143,6 +151,7 @@ def test_a_rename_is_no_loss(home, drop, build, vita):
     assert "gone" not in said
 
 
+@pytest.mark.slow
 def test_a_name_in_a_legacy_encoding_is_read(home, drop, build):
     try:
         drop(os.fsdecode(b"caf\xe9.pdf"), lab_report(GLUCOSE))
@@ -152,6 +161,7 @@ def test_a_name_in_a_legacy_encoding_is_read(home, drop, build):
     assert values(home) == {"glucose": 92}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", ["ab", "ba"])
 def test_of_two_results_of_a_day_the_file_name_decides_nothing(home, drop, build, vita, names):
     vita("record", "potassium", "4.0 mmol/L", "--date", str(date(2020, 1, 1)))

@@ -15,6 +15,8 @@ from tests.support.pdfs import glucose_report
 from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.store import query
 
+pytestmark = pytest.mark.slow
+
 VITA = [sys.executable, "-m", "vita_pipeline"]
 
 

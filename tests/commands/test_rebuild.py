@@ -26,6 +26,8 @@ from vita_pipeline.store.comparing import Compared, compare_generations
 from vita_pipeline.store.generations import connect, current_generation
 from vita_pipeline.trends.files import NOTES_START
 
+pytestmark = pytest.mark.slow
+
 HISTORY = ("ledger.sqlite", "memory/briefs", "memory/training-log.md", "memory/corrections.jsonl")
 
 
@@ -54,7 +56,6 @@ def edit(home, marker_id, value):
     path.write_text(json.dumps(content))
 
 
-@pytest.mark.slow
 def test_the_demos_tables_come_out_the_same(vita, monkeypatch):
     make_demo_home(home := find_home(), years=1)
     sync.sync_extractions(home)
@@ -87,7 +88,6 @@ def test_the_demos_tables_come_out_the_same(vita, monkeypatch):
     assert vita("search", "zinc", "--json").json[0]["path"] == "trends/metabolic.md"
 
 
-@pytest.mark.slow
 def test_what_the_caches_have_wrong_is_put_right_unpaid(home, drop, build, vita, monkeypatch):
     rows = row("Glucose", "92", "mg/dL", "70-99"), row("Sodium", "1#0", "mmol/L", "135-145")
     keep_one_view(home)
@@ -135,7 +135,6 @@ def test_what_the_caches_have_wrong_is_put_right_unpaid(home, drop, build, vita,
     assert [each["role"] for each in logged_usage(home)] == ["extraction", "view", "view"]
 
 
-@pytest.mark.slow
 def test_readers_keep_the_old_record_and_a_stop_loses_nothing(home, drop, build, vita, monkeypatch):
     drop("a.pdf", glucose_report(92))
     drop("b.pdf", glucose_report(88, "05/14/2025"))

@@ -62,6 +62,7 @@ def test_a_port_that_another_home_has_taken(home, vita, monkeypatch, option):
     assert re.search(rf"Port {ports[option]} .*in use\. Choose another with {option}", outcome.err)
 
 
+@pytest.mark.slow
 def test_one_browser_stays_signed_in_to_two_homes(home, tmp_path):
     init_home(other := Home(tmp_path / "other"), timezone="UTC")
     tabs = []

@@ -227,6 +227,7 @@ def test_a_broken_workbook():
 JUNK = ("", '"', ",", "\n", "\0", "-", "9" * 30, "1e99", "٣", "²", "Z", " 25:61", "é", "0001-", "<")
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(
     st.sampled_from(list(made.ALL.values())),

@@ -98,6 +98,7 @@ def test_oura(exports):
         assert values(records, "sleep_s")[0] == facts["first_day_sleep_seconds"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["hevy/kg_b.csv", "strong/comma_a.csv", "oura/trends.csv"])
 def test_as_a_workbook(samples, name):
     text = (samples / name).read_text("utf-8")

@@ -13,6 +13,8 @@ from vita_pipeline.coach.delivery.channels import channel_names, save_channel
 from vita_pipeline.coach.delivery.message import Message
 from vita_pipeline.coach.delivery.sending import deliver, is_owed
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def pipe(monkeypatch):

@@ -158,6 +158,7 @@ def test_a_long_message_goes_on_from_the_part_that_failed(home, bot, telegram, b
     assert "\n".join(pieces) == LONG
 
 
+@pytest.mark.slow
 @given(st.text("ab é😀\n\r\x1b", max_size=200), st.integers(4, 40), st.integers(1, 5))
 def test_splitting_loses_nothing_and_every_piece_fits(text, most_bytes, most_lines):
     pieces = split_text(text, most_bytes, most_lines)

@@ -193,6 +193,7 @@ def test_a_second_listener_is_refused(home, bot, telegram):
     assert telegram.requests
 
 
+@pytest.mark.slow
 def test_vita_up_listens_once_a_bot_is_set_up_and_again_after_a_crash(home, telegram):
     from vita_pipeline.runner.history import instance_folder
     from vita_pipeline.runner.supervisor import BotKeeper

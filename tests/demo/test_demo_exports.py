@@ -50,6 +50,7 @@ def series(files, metric):
     return {row.date: row.value for row in rows(files, "daily") if row.metric == metric}
 
 
+@pytest.mark.slow
 def test_every_format_is_read_without_a_question_and_filed_where_it_belongs(files):
     assert all(name.startswith(f"{records.folder}/") for name, records in files.items())
     sources = {
@@ -69,6 +70,7 @@ def test_it_ends_now(files):
     assert NOW - timedelta(days=3) < max(ends) <= NOW
 
 
+@pytest.mark.slow
 def test_a_date_has_the_same_data_however_far_back_the_demo_goes(files, tmp_path):
     shorter = read_all(tmp_path, 1)
     for table in ("daily", "glucose"):

@@ -42,6 +42,7 @@ def contents(home):
     return {path: path.read_bytes() for path in visible_files(home.root)}
 
 
+@pytest.mark.slow
 def test_every_view_is_fresh_and_a_later_demo_replaces_what_was_synced(demo, vita, monkeypatch):
     monkeypatch.setenv("VITA_HOME", str(demo.root))
     assert vita("update-trends").code == 0

@@ -176,6 +176,7 @@ PIECES = (
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=9).map(" ".join) | st.text(max_size=30))
 def test_no_words_break_the_reader_or_give_a_day_that_has_passed(text):

@@ -27,6 +27,7 @@ def test_a_session_that_is_put_off_leaves_today_free_and_none_is_lost(week, text
     assert week.names() == REST_OF_WEEK | moved
 
 
+@pytest.mark.slow
 def test_a_niggle_leaves_out_the_named_lift_though_this_week_has_none_left(week):
     week.settle()
     usual = week.workouts()
@@ -40,6 +41,7 @@ def test_a_niggle_leaves_out_the_named_lift_though_this_week_has_none_left(week)
     assert week.workouts() == usual
 
 
+@pytest.mark.slow
 def test_them_is_the_lift_and_pain_counts_beside_unclear_words(week):
     week.say("I hate squats, drop them for now")
     week.carry_out()
@@ -50,6 +52,7 @@ def test_them_is_the_lift_and_pain_counts_beside_unclear_words(week):
     assert len(replied.decisions) == 1
 
 
+@pytest.mark.slow
 def test_a_hold_is_proposed_followed_and_ended(week):
     (hold,) = week.say("hold squat at 90").decisions
     assert (hold.proposal.kind, load_holds(week.home)) == ("hold", [])
@@ -90,6 +93,7 @@ def test_sessions_that_the_record_cannot_speak_of_are_not_called_missed(week):
     assert ": 3. Missed: 0." in text
 
 
+@pytest.mark.slow
 def test_on_a_thursday_whose_session_is_gone_the_next_is_meant(week):
     week.go_to(THU)
     week.say("skip today")

@@ -37,6 +37,7 @@ def without(*days):
     return {day: name for day, name in USUAL.items() if day not in days}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_verified", [False, True])
 @pytest.mark.parametrize(
     ("text", "expected"),
@@ -88,6 +89,7 @@ def test_after_a_rejection_the_old_week_is_back(week):
     assert SQUAT in lifts_of(week.workouts()[SAT])
 
 
+@pytest.mark.slow
 def test_a_second_reply_takes_in_the_first_and_a_repeated_one_adds_nothing(week):
     week.settle()
     first = week.say("swap today and Monday").decisions
@@ -119,6 +121,7 @@ def test_a_session_cut_down_to_fewer_sets_says_so(week):
     assert "fewer sets" not in str(kept.proposal)
 
 
+@pytest.mark.slow
 def test_soreness_lightens_only_its_part_and_passes(week):
     week.settle()
     usual = week.workouts()
@@ -132,6 +135,7 @@ def test_soreness_lightens_only_its_part_and_passes(week):
     assert week.workouts() == usual
 
 
+@pytest.mark.slow
 def test_feeling_better_brings_the_days_back_gently(week):
     week.settle()
     week.say("flu, out until Thursday")
@@ -143,6 +147,7 @@ def test_feeling_better_brings_the_days_back_gently(week):
     assert work_of(week.workouts()[MON]) == [(55, 5)] * 2
 
 
+@pytest.mark.slow
 def test_a_trip_sets_zone_and_equipment_also_for_days_planned_later(week):
     week.settle()
     usual = week.workouts()
@@ -164,6 +169,7 @@ def test_a_trip_sets_zone_and_equipment_also_for_days_planned_later(week):
     assert week.plan() == []
 
 
+@pytest.mark.slow
 def test_equipment_told_later_is_of_the_trip_and_coming_home_ends_it(week):
     trips_file(week.home).parent.mkdir(exist_ok=True)
     trips_file(week.home).write_text("# mine\n[[trip]]\nfirst = 2023-01-01\nlast = 2023-01-02\n")
@@ -179,6 +185,7 @@ def test_equipment_told_later_is_of_the_trip_and_coming_home_ends_it(week):
     assert SQUAT in lifts_of(week.workouts()[THU])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "undoing"),
     [("push everything back a day", "never mind"), ("gym closed Monday", "full gym")],
@@ -218,6 +225,7 @@ def test_sessions_of_two_providers_are_two_decisions_that_go_together(week, simu
     assert week.plan() == []
 
 
+@pytest.mark.slow
 def test_the_coach_has_none_of_the_persons_privileges(week):
     hold_squat(week.home, 90)
     week.say("tired")
@@ -280,6 +288,7 @@ def test_the_board_offers_only_what_can_be_accepted_together(week, vita):
     assert f"{other} is left out" in told
 
 
+@pytest.mark.slow
 def test_only_what_the_rules_cannot_read_goes_to_the_model(week, monkeypatch):
     change = {"changes": [{"kind": "lighter", "day": str(MON)}], "reason": "You asked for less."}
     steps = [delegate("device_plans", "propose_change", **change), publish("Have a look.")]

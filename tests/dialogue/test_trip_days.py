@@ -39,6 +39,7 @@ def living(zone, *trips):
     return found
 
 
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(ZONES, BEFORE_CHANGES, LEGS, st.sampled_from([time(0), time(2, 30), time(7), time(23, 30)]))
 @example(AUCKLAND, date(2026, 3, 5), [(LOS_ANGELES, 1, 3)], time(2, 30))

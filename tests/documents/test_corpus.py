@@ -2,7 +2,10 @@ import json
 import subprocess
 import sys
 
+import pytest
 
+
+@pytest.mark.slow
 def test_the_labelled_corpus_scores_as_the_docs_say(corpus):
     groups = ["--group=labs", "--group=labs-reconstructed", "--group=other"]
     command = [sys.executable, "-m", "vita_pipeline", "extract", "--json"]

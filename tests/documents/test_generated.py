@@ -32,6 +32,7 @@ def test_every_result_is_read_and_nothing_else(read, seed):
     assert extraction.problems == []
 
 
+@pytest.mark.slow
 def test_the_seeds_reach_every_feature():
     seen = Counter(feature for seed in range(60) for feature in generate(seed).features)
     assert set(seen) == {

@@ -83,6 +83,7 @@ def test_a_note_that_an_app_repeats_is_one_mention(home):
     assert not episode(home, 2).exists()
 
 
+@pytest.mark.slow
 def test_documents(home, drop, build):
     head = "Patient: Dr. Sam Sample", "Ordering Physician: ROE, JO MD", "Director: Dr. Max Chief"
     path = drop("labs.pdf", report(*head))
@@ -102,6 +103,7 @@ def test_documents(home, drop, build):
     assert not episode(home).exists()
 
 
+@pytest.mark.slow
 def test_a_patient_who_orders_their_own_test_gets_no_file(home, drop, build):
     drop("labs.pdf", report("Patient Name: SAMPLE, SAM", "Ordered by: Sam Sample, MD"))
     build()

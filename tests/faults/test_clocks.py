@@ -117,6 +117,7 @@ def test_a_pause_set_by_a_clock_that_was_ahead_does_not_last_the_year(home, at):
     assert not standing.is_paused(standing.status_of(home, "hevy"))
 
 
+@pytest.mark.slow
 def test_a_generation_from_the_future_is_cleared_away(home, build):
     build()
     left = home.cache / "store" / "gen-left.duckdb"

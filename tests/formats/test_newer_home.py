@@ -41,6 +41,7 @@ def every_command(command, words=()):
         yield from every_command(each, (*words, name))
 
 
+@pytest.mark.slow
 def test_every_command_refuses_it(home, vita, untouched, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "stdin", io.StringIO())

@@ -90,6 +90,7 @@ def _days(home, count):
     return {each.id: each.proposal.date for each in made}
 
 
+@pytest.mark.slow
 def test_of_racing_answers_exactly_one_counts(home):
     days = _days(home, 20)
     yes, again, no = _race(home, ["accept", "accept", "reject"], days)
@@ -97,6 +98,7 @@ def test_of_racing_answers_exactly_one_counts(home):
     assert states(home) == dict.fromkeys(yes + again, "accepted") | dict.fromkeys(no, "rejected")
 
 
+@pytest.mark.slow
 def test_racing_drains_write_once_and_nothing_that_was_withdrawn(home):
     connect(home)
     days = _days(home, 12)
@@ -109,6 +111,7 @@ def test_racing_drains_write_once_and_nothing_that_was_withdrawn(home):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="There is no SIGKILL.")
 @pytest.mark.parametrize("moment", ["before", "during", "after"])
 def test_a_move_whose_drain_was_killed_is_finished_with_one_copy(home, simulator, moment):
@@ -144,6 +147,7 @@ def test_a_write_under_way_is_not_taken_for_that_of_a_dead_drain(home, simulator
     assert others[1].result() == []
 
 
+@pytest.mark.slow
 def test_the_drainer_carries_out_an_acceptance_in_a_process_of_its_own(home, capfd):
     connect(home)
     deciding.accept(home, [name := propose(home, put(MON))])

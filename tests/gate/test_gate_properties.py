@@ -327,6 +327,7 @@ TestGate = Gate.TestCase
 TestGate.settings = settings(max_examples=40, stateful_step_count=20, phases=[Phase.generate])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mishap", "least_steps"), list(zip(_MISHAPS, (20, 12, 2, 4), strict=True))
 )

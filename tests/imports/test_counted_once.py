@@ -166,6 +166,7 @@ def test_both_passes_of_a_repeated_hour_are_kept(home):
     assert len(rows(home, "FROM glucose")) == 24
 
 
+@pytest.mark.slow
 def test_a_record_built_in_steps_equals_one_built_at_once(home):
     fill(
         home,

@@ -42,6 +42,7 @@ def pounds(home):
     return [round(row["weight_kg"] / KG_PER_LB) for row in rows]
 
 
+@pytest.mark.slow
 def test_an_open_unit_is_asked_for_and_the_answer_outlives_the_cache(home, add, vita):
     for _ in range(2):
         asked = add("strong.csv", strong(*MARCH))
@@ -54,6 +55,7 @@ def test_an_open_unit_is_asked_for_and_the_answer_outlives_the_cache(home, add, 
     assert len(list((home.data / "lifting").iterdir())) == 1
 
 
+@pytest.mark.slow
 def test_sets_that_another_app_outranks_are_counted_once(home, add):
     hevy = (
         "title,start_time,end_time,exercise_title,set_index,set_type,weight_kg,reps\n"
@@ -64,12 +66,14 @@ def test_sets_that_another_app_outranks_are_counted_once(home, add):
     assert "Left out" not in add("cgm.csv", dexcom("2026-03-10")).out
 
 
+@pytest.mark.slow
 def test_a_wrong_answer_can_be_put_right(home, add):
     add("strong.csv", strong(*MARCH), "--weight-unit", "kg")
     add("strong.csv", strong(*MARCH), "--weight-unit", "lb")
     assert pounds(home) == [200, 205]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shared", [MARCH, ()])
 def test_the_apps_next_export_takes_the_answer_and_says_so(home, add, shared):
     add("strong.csv", strong(*MARCH), "--weight-unit", "lb")
@@ -91,6 +95,7 @@ def test_it_asks_again_if_the_unit_was_changed_or_nothing_shows_it(home, add, la
     assert (outcome.code, "--weight-unit" in outcome.err, pounds(home)) == (1, True, [200, 205])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("typo", [500, 501, 502, 503])
 def test_a_mended_export_that_ends_on_the_same_day_wins(home, add, typo):
     add("strong.csv", strong(("2026-03-02", typo), MARCH[1]), "--weight-unit", "lb")
@@ -100,12 +105,14 @@ def test_a_mended_export_that_ends_on_the_same_day_wins(home, add, typo):
     assert pounds(home) == [200, 205]
 
 
+@pytest.mark.slow
 def test_a_mended_export_that_ends_earlier_says_that_it_loses(home, add):
     add("first.csv", strong(("2026-03-02", 500), MARCH[1]), "--weight-unit", "lb")
     outcome = add("mended.csv", strong(MARCH[0]), "--weight-unit", "lb")
     assert "data/lifting/first.csv ends later, so its sets stand" in outcome.out
 
 
+@pytest.mark.slow
 def test_files_are_known_by_content_and_no_name_enters_the_store(home, add):
     outcome = add("Zebulon Quixote.txt", dexcom("2026-03-10"))
     assert "The record gained 24 glucose readings." in outcome.out
@@ -118,6 +125,7 @@ def test_files_are_known_by_content_and_no_name_enters_the_store(home, add):
     assert not any(word in stored for word in ("Zebulon", "Quixote", "1971"))
 
 
+@pytest.mark.slow
 def test_an_archive_of_reports_and_exports_gives_both(home, add, tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         archive.writestr("labs.pdf", glucose_report())
@@ -129,6 +137,7 @@ def test_an_archive_of_reports_and_exports_gives_both(home, add, tmp_path):
     assert not list(tmp_path.parent.glob("cgm.csv"))
 
 
+@pytest.mark.slow
 def test_a_file_is_parsed_once_however_it_is_copied_or_moved(home, monkeypatch):
     parsed, read = [], reading.read_export
     monkeypatch.setattr(reading, "read_export", lambda *given: parsed.append(1) or read(*given))
@@ -162,6 +171,7 @@ def test_a_backfill_goes_on_where_it_stopped(home, monkeypatch):
     assert [import_exports(home).remaining for _ in range(3)] == [2, 1, 0]
 
 
+@pytest.mark.slow
 def test_moving_to_another_time_zone_shifts_nothing_that_was_read(home, add, monkeypatch):
     add("strong.csv", strong(*MARCH), "--weight-unit", "lb")
     before = query(home, "FROM activities")
@@ -172,6 +182,7 @@ def test_moving_to_another_time_zone_shifts_nothing_that_was_read(home, add, mon
     assert (before[0]["date"], before[0]["start_utc"].hour) == (date(2026, 3, 2), 7)
 
 
+@pytest.mark.slow
 def test_a_home_may_have_any_name(tmp_path):
     home = Home(tmp_path / "it's [mine]*" / "a=b")
     init_home(home, timezone="UTC")

@@ -18,6 +18,7 @@ from vita_pipeline.wearables.records import Answers
 FOLDERS = "apple_health dexcom fit garmin_api garmin_export hevy libreview oura strong whoop"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", FOLDERS.split())
 def test_the_record_has_each_row_of_a_real_export_once(home, samples, folder):
     files = [file for file in (samples / folder).rglob("*") if recognise_export(file)]

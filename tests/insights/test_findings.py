@@ -93,6 +93,7 @@ def findings(record, vita):
     return {each["id"]: each for each in vita("insights", "--json").json}
 
 
+@pytest.mark.slow
 def test_each_planted_effect_is_found_in_its_unit_and_no_other(findings):
     planted = {
         "sleep-hrv-0": (4, "ms for each hour more of sleep"),
@@ -156,6 +157,7 @@ def test_an_empty_home_has_no_findings(home, vita):
         assert "Nothing to compare yet" in client.read("/insights")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["event", "meal", "export", "day", "unit"])
 def test_stored_insights_know_when_they_are_stale(record, monkeypatch, change):
     path = record.cache / "insights.json"
@@ -176,6 +178,7 @@ def test_stored_insights_know_when_they_are_stale(record, monkeypatch, change):
     assert not read_insights(record).is_stale
 
 
+@pytest.mark.slow
 def test_a_damaged_store_is_worked_out_again_without_dagster(record):
     (record.cache / "insights.json").write_text('{"version": 1, "report": []}')
     command = [sys.executable, "-X", "importtime", "-m", "vita_pipeline", "insights"]
@@ -198,6 +201,7 @@ def test_the_reads_quote_the_persons_words_and_say_when_they_are_stale(record):
     assert events.quoted.startswith("2026-05-18, in profile/events.toml: Moved")
 
 
+@pytest.mark.slow
 def test_the_page_draws_each_finding_and_keeps_events(record, findings):
     with Client(Site(record, is_tended=True)) as client:
         assert client.get("/insights").text.count('<svg class="chart') == len(findings)
@@ -213,6 +217,7 @@ def test_the_page_draws_each_finding_and_keeps_events(record, findings):
         assert "may leave out what is new" not in client.read("/insights")
 
 
+@pytest.mark.slow
 def test_a_guest_sees_findings_before_any_are_stored_and_changes_nothing(record):
     (record.cache / "insights.json").unlink()
     with Client(Site(record, is_tended=True, is_guest=True)) as client:

@@ -29,11 +29,13 @@ def found(*events, **series):
     return [key for key, each in looks(*events, **series).items() if each.outcome == "found"]
 
 
+@pytest.mark.slow
 def test_few_people_without_a_true_effect_are_told_of_one():
     results = list(false_findings(2 * len(NULLS), seed=0))
     assert sum(bool(kinds) for _, kinds in results) <= 0.07 * len(results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

@@ -88,6 +88,7 @@ def test_a_record_that_is_not_built_is_not_an_empty_one(measure, write):
     assert "vita update-trends" in measure(9, metric="steps", at_least=9000).summary
 
 
+@pytest.mark.slow
 def test_a_daily_metric_goes_by_its_weekly_mean(measure, devices):
     devices.daily("weight_kg", {31: 82, 30: 82, 2: 81, 1: 81, 0: 78})
     devices.daily("steps", {3: 9000, 2: 10_000, 1: 11_000, 0: 300})

@@ -56,6 +56,7 @@ def test_what_is_refused_saves_nothing(home, vita, arguments, code, cause):
     assert list(home.root.rglob("*.toml")) == [home.settings_file]
 
 
+@pytest.mark.slow
 def test_the_direction_of_a_target_comes_from_the_record(home, vita, devices):
     devices.daily("weight_kg", {0: 80}).daily("hrv_sdnn_ms", {0: 40, 1: 40, 2: 40}).store()
     add = ("goal", "add", "--json", "--metric")
@@ -115,6 +116,7 @@ def test_checkins_with_a_dash_or_ratings_alone(home, vita):
     ]
 
 
+@pytest.mark.slow
 def test_writing_needs_neither_dagster_nor_the_lock_that_a_build_holds(home):
     script = """
 import contextlib, sys
@@ -132,6 +134,7 @@ assert "dagster" not in sys.modules
     assert load_checkins(home).entries[0].text == "a\r\nb\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
 @pytest.mark.parametrize(
     ("typed", "answers", "ratings"),

@@ -133,6 +133,7 @@ def test_identity(home, today, ago):
     assert "## Past injuries\n\n- 2024-04-30 to 2024-05-28: knee\n" in text
 
 
+@pytest.mark.slow
 def test_questions_follow_the_day(home, today, ago, devices):
     assert choose_questions(home, today) == ["How are you today?", "Anything else?"]
     devices.daily("sleep_s", {1: 19_800}).workout(1, "running").store()

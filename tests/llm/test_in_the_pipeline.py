@@ -20,6 +20,7 @@ def no_summaries(monkeypatch):
     monkeypatch.setattr(Summariser, "summarise", lambda *_: Summary("none"))
 
 
+@pytest.mark.slow
 def test_only_what_needs_it_is_sent_once_and_only_when_turned_on(
     home, drop, build, server, monkeypatch, no_summaries
 ):
@@ -41,6 +42,7 @@ def test_only_what_needs_it_is_sent_once_and_only_when_turned_on(
     assert (len(server.requests), query(home, "FROM results")) == (1, before)
 
 
+@pytest.mark.slow
 def test_a_failure_leaves_the_local_reading_and_is_tried_again_on_request(
     home, drop, vita, server, monkeypatch, no_summaries
 ):

@@ -7,6 +7,8 @@ from vita_pipeline.views.building import build_view
 from vita_pipeline.views.freshness import read_view
 from vita_pipeline.views.summaries import Summariser
 
+pytestmark = pytest.mark.slow
+
 VIEW = "training-status"
 
 

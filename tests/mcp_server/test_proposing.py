@@ -64,6 +64,7 @@ def test_the_policy_accepts_when_the_person_plans(client, approving):
     assert approving() == ["accepted"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tool", "given"),
     [("propose_week", {}), ("reply", {"text": "skip Monday"}), ("update_trends", {})],

@@ -29,6 +29,7 @@ def client(_record, tmp_path, monkeypatch):
     return Client(copy_of(_record, tmp_path))
 
 
+@pytest.mark.slow
 def test_the_tools_are_these_and_say_whether_they_write(client):
     tools = {each.name: each.annotations for each in client.ask("list_tools").tools}
     readers = {"overview", "search_reads", "read", "verify", "board", "checkin_questions"}
@@ -96,6 +97,7 @@ def test_verify_recomputes_and_puts_the_wrong_first(client):
     assert text.index('75 mg/dL.","contradicted"') < text.index('118 mg/dL.","supported"')
 
 
+@pytest.mark.slow
 def test_verify_knows_what_was_read_today_but_takes_no_querys_word(client, monkeypatch):
     sentence = "Documents on record: 3."
     assert "1 supported" not in client("verify", text=sentence).text
@@ -128,6 +130,7 @@ def test_a_warning_comes_even_if_the_checkin_fails(client):
     assert called.is_error and "contact a clinician" in called.text
 
 
+@pytest.mark.slow
 def test_an_update_reads_a_new_report_and_can_be_asked_after_again(client, monkeypatch):
     report = lab_report(row("LDL Cholesterol", "97", "mg/dL", "0-99"), collected="05/17/2026")
     (client.home.sources / "medical" / "new.pdf").write_bytes(report)
@@ -179,6 +182,7 @@ def test_a_mistake_in_the_settings_is_not_quoted(client):
     assert "private" not in called.text
 
 
+@pytest.mark.slow
 def test_the_printed_entry_starts_a_server_over_standard_streams(client, vita, tmp_path):
     entry = json.loads(vita("mcp", "--config", "--home", client.home.root).out)
     started = mcp.StdioServerParameters(**entry["mcpServers"]["vita"], env={"VITA_NOW": NOW})

@@ -148,6 +148,7 @@ def test_the_command_lists_lifts_and_names_what_it_leaves_out(lifter, vita):
     assert vita("lifts", "--json").json[0]["heaviest"]["weight"] == 60
 
 
+@pytest.mark.slow
 def test_the_command_gives_one_lifts_history(lifter, vita):
     assert "Best estimated 1RM: 60 lb" in vita("lifts", "barbell", "bench", "press").out
     assert vita("lifts", "bench press", "--json").json["exercise"] == BENCH

@@ -39,6 +39,7 @@ def test_an_empty_home_is_told_how_to_add_data_and_shown_no_figure(athlete):
         assert not re.search(r"\d", facts.text)
 
 
+@pytest.mark.slow
 def test_pages_that_share_a_measure_share_its_sentence(athlete):
     train(athlete)
     home = athlete.stored()
@@ -62,6 +63,7 @@ def test_pages_that_share_a_measure_share_its_sentence(athlete):
         assert shown in text[training]
 
 
+@pytest.mark.slow
 def test_later_data_changes_no_page(athlete):
     train(athlete)
     home = athlete.stored()
@@ -71,6 +73,7 @@ def test_later_data_changes_no_page(athlete):
     assert [page.build(home, TODAY) for page in PAGES] == before
 
 
+@pytest.mark.slow
 def test_scans_and_hormones_are_worded_as_in_their_trend_files(athlete, reports):
     athlete.daily("weight_kg", [70])
     athlete.stored()
@@ -89,6 +92,7 @@ def test_scans_and_hormones_are_worded_as_in_their_trend_files(athlete, reports)
     assert "| 2024-03-01 | <0.01 |" in hormones.build(athlete.home, TODAY).text
 
 
+@pytest.mark.slow
 def test_a_watch_that_stopped_is_listed_though_the_phone_counts_on(athlete):
     athlete.steady(ending=8)
     athlete.daily("steps", [5000] * 30, source="apple_health")
@@ -99,6 +103,7 @@ def test_a_watch_that_stopped_is_listed_though_the_phone_counts_on(athlete):
         assert "Readiness: unknown. The last HRV is of 2024-05-24" in page.build(home, TODAY).text
 
 
+@pytest.mark.slow
 def test_what_was_tried_once_is_listed_only_when_there_is_nothing_else(athlete):
     athlete.sense(23, [100] * 96 * 14, every=15)
     athlete.daily("weight_kg", [80], ending=900)

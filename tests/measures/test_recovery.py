@@ -41,6 +41,7 @@ def test_the_verdict_counts_warnings(athlete, hrv, rate, hours, verdict, reason)
     assert reason in describe_readiness(recovery)
 
 
+@pytest.mark.slow
 def test_hrv_of_three_days_ago_gives_its_age_and_no_verdict(athlete):
     athlete.daily("hrv_rmssd_ms", PAST_HRV, ending=3)
     athlete.daily("readiness", [88], ending=3)

@@ -13,6 +13,7 @@ def described(home, today=TODAY):
     return " ".join(describe_load(load_training(home, today), METRIC))
 
 
+@pytest.mark.slow
 def test_one_effort_has_one_load_from_any_source(athlete):
     athlete.session(0, **RUN, vendor_load=210)
     athlete.session(1, **RUN, source="apple_health")
@@ -24,6 +25,7 @@ def test_one_effort_has_one_load_from_any_source(athlete):
     assert load_training(athlete.home, TODAY).acute == 3 * 85  # 45 × 0.692 × 0.86 × e^1.156
 
 
+@pytest.mark.slow
 def test_the_last_week_is_set_against_the_four_before(athlete):
     athlete.daily("steps", [9000] * 40)
     for ago in (-1, 0, 2, 4, 7, 9, 14, 16, 28, 29, 30, 34, 35):
@@ -33,6 +35,7 @@ def test_the_last_week_is_set_against_the_four_before(athlete):
     assert "225, 50% above the weekly mean of 150 in the 4 weeks before" in described(athlete.home)
 
 
+@pytest.mark.slow
 def test_a_silent_watch_is_no_rest(athlete):
     athlete.daily("resting_hr_bpm", [60] * 60, ending=5)
     athlete.daily("steps", [9000] * 60)  # by the phone
@@ -91,6 +94,7 @@ def test_distances_are_totalled_by_sport(athlete):
     )
 
 
+@pytest.mark.slow
 def test_the_highest_rate_is_tested_else_by_age_unless_workouts_show_more(athlete, reports):
     for ago, peak in enumerate((240, 215, 187, 186, 150)):
         athlete.session(ago, max_hr_bpm=peak)

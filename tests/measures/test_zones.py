@@ -1,3 +1,5 @@
+import pytest
+
 from tests.measures.athlete import TODAY, day
 from vita_pipeline.journal.profile import update_profile
 from vita_pipeline.measures.sessions import load_sessions
@@ -44,6 +46,7 @@ def test_each_second_is_in_one_of_the_labs_zones(athlete, reports):
     assert unplaced.startswith("In no zone: 1 session")
 
 
+@pytest.mark.slow
 def test_zones_fall_back_and_say_what_they_rest_on(athlete, reports):
     reports.add("2020-01-05", {"vo2_max": 50}, **printed(("Easy", None, 139), ("Hard", 140, None)))
     reports.add("2024-01-05", THRESHOLDS, document_type="vo2max")

@@ -39,6 +39,7 @@ def breaches(tmp_path_factory):
     return of
 
 
+@pytest.mark.slow
 def test_the_notes_pass_and_each_that_is_left_out_comes_back(breaches):
     assert breaches("") == []
     for note in (each for each in breaches.notes if each.kind != "deload"):

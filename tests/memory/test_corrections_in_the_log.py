@@ -14,6 +14,7 @@ from vita_pipeline.training.sessions.capture import add_note
 HOLD = "Hold: squat at 100 kg until 2 clean sessions"
 
 
+@pytest.mark.slow
 def test_case_17_a_hold_is_remembered_ended_and_followed_by_progress(lifter):
     lifter.add("Hold: squat at 100 kg until two clean sessions")
     [held] = lifter.brief(0)
@@ -37,6 +38,7 @@ def test_a_dated_hold_that_was_met_before_the_first_brief_is_told_once(lifter):
     assert lifter.brief(1) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["Hold", "Still held"])
 def test_an_edit_of_vitas_line_wins_and_lasts(lifter, label):
     lifter.hold()
@@ -67,6 +69,7 @@ def test_replacing_a_load_everywhere_is_one_correction(lifter):
     assert lifter.load() == 102.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["Hold: Squat", "Still held"])
 def test_deleting_its_line_ends_a_hold_for_good(lifter, words):
     lifter.hold()
@@ -78,6 +81,7 @@ def test_deleting_its_line_ends_a_hold_for_good(lifter, words):
     assert (lifter.brief(3), lifter.load()) == ([], 102.5)
 
 
+@pytest.mark.slow
 def test_a_deletion_can_be_undone_and_a_lost_entry_or_file_ends_nothing(lifter):
     lifter.hold()
     lifter.brief(0)
@@ -91,6 +95,7 @@ def test_a_deletion_can_be_undone_and_a_lost_entry_or_file_ends_nothing(lifter):
     assert f"Hold: {SQUAT} at 100 kg" in lifter.log
 
 
+@pytest.mark.slow
 def test_a_line_added_under_an_old_entry_counts_from_now_and_replaces_the_entry(lifter):
     lifter.brief(0)
     lifter.lift(1, 3)
@@ -103,6 +108,7 @@ def test_a_line_added_under_an_old_entry_counts_from_now_and_replaces_the_entry(
     assert lifter.load() == 80
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "load"),
     [
@@ -126,6 +132,7 @@ def test_the_log_wins_over_a_note_of_pain(lifter, change, load):
     assert any("after your note" in each.sentence for each in lifter.brief(2))
 
 
+@pytest.mark.slow
 def test_a_line_that_cannot_be_parsed_is_quoted_and_pauses_its_lifts_until_removed(lifter):
     lifter.brief(0, said=["Bench and squat felt easy, so add weight."], flags=["Squat stalls."])
     assert lifter.brief(1) == []
@@ -139,6 +146,7 @@ def test_a_line_that_cannot_be_parsed_is_quoted_and_pauses_its_lifts_until_remov
     assert (lifter.brief(8), lifter.load()) == ([], 102.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -160,6 +168,7 @@ def test_a_garbled_line_of_vitas_keeps_its_hold(lifter, old, new):
     assert [each.kind for each in lifter.brief(3)] == ["hold"]
 
 
+@pytest.mark.slow
 def test_commands_agree_with_the_log_and_the_later_word_wins(lifter, vita):
     lifter.add("Hold: squat at 95 until 3 clean sessions\nDeload: 2024-06-10 to 2024-06-14")
     shown = vita("programme", "--json").json
@@ -192,6 +201,7 @@ def test_the_coachs_own_entry_proposes_nothing(lifter):
     assert plan_week(lifter.home, TODAY).added == []
 
 
+@pytest.mark.slow
 def test_without_its_index_the_log_still_means_the_same(lifter):
     lifter.hold()
     lifter.add("Hold: bench at 50 kg until 1 clean session\nFlag: left knee clicks")

@@ -148,6 +148,7 @@ def test_a_missed_commitment_is_overdue_until_it_is_ended(home):
     assert [each.kind for each in recall(home, TODAY).notes] == ["ended"]
 
 
+@pytest.mark.slow
 def test_recall_needs_nothing_and_a_mistake_is_no_error(home):
     assert (recall(home, TODAY).text, recall(home, TODAY).notes) == ("", [])
     home.training_log.write_text(

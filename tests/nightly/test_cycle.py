@@ -37,6 +37,7 @@ def outcomes(told):
     return {each["step"]: each["outcome"] for each in told["steps"]}
 
 
+@pytest.mark.slow
 def test_a_night_takes_in_all_that_is_new_and_snapshots_the_record_alone(home, drop, vita):
     connect_any_simulator(home)
     report = drop("Annual Stokenchurch.pdf", glucose_report())
@@ -85,6 +86,7 @@ def broken(home, drop, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_failing_steps_stop_no_other_and_the_next_brief_names_them_once(vita, at, broken):
     outcome = vita("sleep", "--json")
     assert (outcome.code, outcomes(outcome.json)) == (1, broken)
@@ -96,6 +98,7 @@ def test_failing_steps_stop_no_other_and_the_next_brief_names_them_once(vita, at
     assert "nightly" not in vita("brief").out
 
 
+@pytest.mark.slow
 def test_the_job_does_the_same_and_logs_no_file_name(home, broken):
     job = build_definitions(home, Progress()).resolve_job_def("nightly_cycle")
     with open_instance(home) as instance:
@@ -106,6 +109,7 @@ def test_the_job_does_the_same_and_logs_no_file_name(home, broken):
     assert "Secret" not in "".join(map(dg.serialize_value, events))
 
 
+@pytest.mark.slow
 def test_a_night_that_was_cut_short_is_told_and_still_due(home, drop, build, vita, at):
     drop("Annual.pdf", glucose_report())
     build()
@@ -120,6 +124,7 @@ def finish_a_night(home):
     save_night(home, cycle.begin_night().model_copy(update={"steps": steps}))
 
 
+@pytest.mark.slow
 def test_missed_nights_are_made_up_once(home, drop, build, at, monkeypatch):
     definitions, cursor = build_definitions(home, Progress()), None
     schedule = definitions.resolve_schedule_def("nightly_schedule")

@@ -44,6 +44,7 @@ def test_words_are_kept_and_the_day_is_the_persons(vita, monkeypatch):
     assert "\x1b" not in vita("food", "again", 1).out
 
 
+@pytest.mark.slow
 def test_the_day_against_its_targets(vita, man):
     man(weight_kg=80, active_kcal=700)
     vita("food", "add", "Stew, 800 kcal P50 C60 F40", "--time", "7pm")
@@ -57,6 +58,7 @@ def test_the_day_against_its_targets(vita, man):
     assert "180 cm, age 40, male (2026-05-14; mifflin1990)" in shown
 
 
+@pytest.mark.slow
 def test_kilojoules_are_shown_as_typed(vita, man, monkeypatch):
     man(weight_kg=80, active_kcal=700)
     monkeypatch.setenv("VITA_FOOD__ENERGY_UNIT", "kJ")
@@ -64,6 +66,7 @@ def test_kilojoules_are_shown_as_typed(vita, man, monkeypatch):
     assert "kcal" not in vita("food").out
 
 
+@pytest.mark.slow
 def test_the_week_takes_no_gap_for_a_zero(vita, man):
     man(weight_kg=80)
     for day, words in [
@@ -113,6 +116,7 @@ def test_energy_follows_the_macros_until_it_is_given(vita):
     assert kcal("fix", 4, "--fat", 30) == kcal("again", 1) == 200
 
 
+@pytest.mark.slow
 def test_a_fix_can_move_an_entry_to_another_day(vita, man):
     man()
     vita("food", "add", "Toast 200 kcal")
@@ -153,6 +157,7 @@ def test_a_broken_profile_does_not_fail_a_saved_entry(vita, home):
     assert (added.code, "No targets" in added.err, "200 kcal" in added.out) == (0, True, True)
 
 
+@pytest.mark.slow
 def test_workouts_count_without_a_watchs_energy(vita, man):
     starts = [datetime(2026, 4, 16, 7) + timedelta(days=3 * n) for n in range(10)]  # noqa: DTZ001
     lifts = [Activity("hevy", str(start), start, None, "strength", 3600) for start in starts]
@@ -163,6 +168,7 @@ def test_workouts_count_without_a_watchs_energy(vita, man):
     assert "100 kcal a day for 10 workouts in 28 of" in upkeep["basis"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("subject", [{"metric": "weight"}, {"marker": "Total Mass"}])
 def test_a_goal_counts_from_its_start_to_its_close(vita, man, home, subject):
     man(weight_kg=80, active_kcal=700)
@@ -172,6 +178,7 @@ def test_a_goal_counts_from_its_start_to_its_close(vita, man, home, subject):
     assert [day["targets"]["kcal"]["value"] for day in found] == [2700, 2260, 2700]
 
 
+@pytest.mark.slow
 def test_a_report_gives_rmr_from_its_day(vita, drop, build):
     lines = table("Measured RMR | 1900 kcal/day", "Predicted RMR | 1700 kcal/day")
     drop("rmr.pdf", report("RMR by Indirect Calorimetry", *lines, day="Test Date: 2026-05-01"))
@@ -182,6 +189,7 @@ def test_a_report_gives_rmr_from_its_day(vita, drop, build):
     assert "No RMR" in vita("food", "--date", "2026-04-30").out
 
 
+@pytest.mark.slow
 def test_a_set_body_mass_stands_in_for_a_weigh_in_but_starts_no_diet(vita, man, home, monkeypatch):
     monkeypatch.setenv("VITA_FOOD__BODY_MASS_KG", "90")
     man(weight_kg=80)

@@ -87,6 +87,7 @@ def test_text_in_a_font_without_letters_is_a_picture():
     assert page.is_picture
 
 
+@pytest.mark.slow
 def test_no_text_report_of_the_corpus_needs_ocr(corpus):
     labels = (corpus / "labels").iterdir()
     stems = {path.stem for path in labels if not json.loads(path.read_bytes()).get("scanned")}

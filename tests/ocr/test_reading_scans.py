@@ -27,6 +27,7 @@ def _middle(box):
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
+@pytest.mark.slow
 def test_a_scan_reads_as_its_text_does_and_only_what_adds_up_is_trusted(read):
     turned = pymupdf.open(stream=scanned(after=partial(guess, render_mode=3)))
     turned[0].set_rotation(90)
@@ -41,6 +42,7 @@ def test_a_scan_reads_as_its_text_does_and_only_what_adds_up_is_trusted(read):
     assert _by_marker(scan)["creatinine"].needs_review
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [93, 176])
 def test_a_turned_and_tilted_photo(read, degrees):
     turn = partial(Image.Image.rotate, angle=degrees, resample=Image.BICUBIC, expand=True)
@@ -54,6 +56,7 @@ def test_a_turned_and_tilted_photo(read, degrees):
     )
 
 
+@pytest.mark.slow
 def test_a_photo_from_the_side_is_located_as_a_viewer_shows_it(read):
     upright = ImageOps.expand(photo(), 60, "white")
     slanted = upright.transform(
@@ -71,10 +74,12 @@ def test_a_photo_from_the_side_is_located_as_a_viewer_shows_it(read):
     assert x1 - x0 > 5 * (y1 - y0)
 
 
+@pytest.mark.slow
 def test_outlines(read):
     assert _values(read(outlined())) == VALUES
 
 
+@pytest.mark.slow
 def test_real_numbers_over_a_pictured_form_stay_real(read):
     form = report()
     spots = [w for w in form[0].get_text("words") if w[0] > 225 and w[1] > 105]
@@ -116,6 +121,7 @@ def test_a_blank_sheet_is_no_problem():
     assert (page.lines, page.is_picture) == ([], False)
 
 
+@pytest.mark.slow
 def test_a_reading_is_cached_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
     from vita_pipeline.documents.pages.ocr import scanning
 
@@ -156,6 +162,7 @@ print(json.dumps([page.lines[0].text, events, len(held), telemetry[:1], heavy]))
 """
 
 
+@pytest.mark.slow
 def test_ocr_opens_no_socket_prints_nothing_and_loads_late(tmp_path):
     (tmp_path / "scan.pdf").write_bytes(scanned())
     command = [sys.executable, "-c", _WATCHED, tmp_path / "scan.pdf"]

@@ -8,6 +8,8 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
+import pytest
+
 from adapter.protocol import ProviderError, Put
 from adapter.writing.fit.decoding import decode, from_fit
 from adapter.writing.fit.encoding import workout_file
@@ -39,6 +41,7 @@ def as_sent(value):
     return json.loads(json.dumps(value))
 
 
+@pytest.mark.slow
 def test_garmins_workouts():
     def read(stored):
         return from_garmin(stored) if isinstance(stored, dict) else None

@@ -159,12 +159,14 @@ def test_docx(extract):
     holds(extract("report.docx"), samples, vary, refusal=UnreadableFileError, examples=25)
 
 
+@pytest.mark.slow
 def test_lab_results_as_csv(extract):
     samples = [as_csv(LONG), as_csv(WIDE), as_csv(TALL, ";")]
     vary = inputs.saved(inputs.text("documents/tabular", longest=50_000))
     holds(extract("labs.csv"), samples, vary, refusal=UnreadableFileError, examples=60)
 
 
+@pytest.mark.slow
 def test_lab_results_as_xlsx(extract):
     rows = [["Date", "Glucose (mg/dL)", "HbA1c"], [date(2024, 5, 14), 92, 0.054]]
     samples = [as_xlsx({"C2": "0.0%"}, Labs=rows), as_xlsx(Labs=grid(LONG))]

@@ -94,6 +94,7 @@ def test_tables(read, app):
     holds(read, [ALL[app].encode()], inputs.saved(vary), refusal=ExportError)
 
 
+@pytest.mark.slow
 def test_a_table_as_xlsx(read):
     sample = workbook([[*map(typed, row)] for row in rows_of(STRONG)])
     vary = inputs.within_zip(inputs.xml(), "sheet2|Strings|workbook.xml$")

@@ -179,6 +179,7 @@ def record(tmp_path_factory):
         yield home, opened
 
 
+@pytest.mark.slow
 def test_claims(record):
     def findings(text):
         """Beneath the boundary that takes any exception."""
@@ -188,6 +189,7 @@ def test_claims(record):
     holds(findings, CLAIMS, inputs.text("claims/language", longest=300), examples=80)
 
 
+@pytest.mark.slow
 def test_prescriptions(record):
     samples = ["Squat 3 x 5 at 100 kg today.", "Tomorrow, go up to 225 lb on the bench press."]
     holds(

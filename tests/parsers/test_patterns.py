@@ -84,6 +84,7 @@ def pump(pattern, seconds=MOST_SECONDS):
         )
 
 
+@pytest.mark.slow
 def test_no_pattern_is_exponential():
     found = patterns()
     assert len(found) > 500

@@ -42,6 +42,7 @@ def test_the_lineage(definitions):
     assert sources.new_sources.default_status == dg.DefaultSensorStatus.RUNNING
 
 
+@pytest.mark.slow
 def test_a_command_runs_on_the_homes_instance(home, drop):
     drop("Secret clinic.pdf", glucose_report(187.25))
     drop("Secret empty.pdf", b"")
@@ -65,6 +66,7 @@ def test_a_command_runs_on_the_homes_instance(home, drop):
     assert failed == {"every_file_is_readable", "is_ok"}
 
 
+@pytest.mark.slow
 def test_the_sensor_asks_once_and_then_backs_off(drop, build, tick):
     def requests(seconds_later=0):
         return int(bool(tick(sources.new_sources, seconds_later)))
@@ -79,6 +81,7 @@ def test_the_sensor_asks_once_and_then_backs_off(drop, build, tick):
     assert requests(10_000) == 0
 
 
+@pytest.mark.slow
 def test_an_export_is_read_at_once_and_its_views_follow_when_the_changes_pause(home, tick):
     update(home)
     assert tick(sources.new_exports) == tick(views.dirty_views) == []
@@ -96,6 +99,7 @@ def test_an_export_is_read_at_once_and_its_views_follow_when_the_changes_pause(h
     assert not {"hormone_history", "training_status", "identity_snapshot"} & set(rebuilt)
 
 
+@pytest.mark.slow
 def test_changes_that_never_pause_do_not_put_the_rebuild_off_for_ever(home, tick):
     update(home)
     asked = []
@@ -105,6 +109,7 @@ def test_changes_that_never_pause_do_not_put_the_rebuild_off_for_ever(home, tick
     assert asked == [[], [], [], ["week_summary"]]
 
 
+@pytest.mark.slow
 def test_an_aged_view_is_left_to_its_policy_and_rebuilt_if_that_fails(home, tick, monkeypatch):
     monkeypatch.setenv("VITA_NOW", "2026-03-10T01:00:00Z")
     update(home)
@@ -125,6 +130,7 @@ def test_assets_and_freshness_policies_come_from_the_registry(home):
     assert own.automation_condition is not None
 
 
+@pytest.mark.slow
 def test_the_schedule_syncs_when_a_provider_is_connected_and_it_is_time(home, monkeypatch):
     definitions = build_definitions(home, Progress())
 

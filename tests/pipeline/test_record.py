@@ -8,6 +8,8 @@ from vita_pipeline.store import query
 from vita_pipeline.store.generations import connect
 from vita_pipeline.store.summary import PUBLIC_TABLES, summarise_record
 
+pytestmark = pytest.mark.slow
+
 
 def quoting(value):
     line = f"Glucose 99 mg/dL 70-99 previous {value}, 05/14/2024"

@@ -14,6 +14,8 @@ from vita_pipeline.ingest.sync import sync_extractions
 from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.store import query
 
+pytestmark = pytest.mark.slow
+
 
 def points(home):
     rows = query(home, "SELECT source_file, value FROM results ORDER BY ALL")

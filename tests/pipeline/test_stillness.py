@@ -48,6 +48,7 @@ def test_sources_that_are_a_link_are_watched(home, tmp_path):
     assert home_state(home) != before
 
 
+@pytest.mark.slow
 def test_reading_a_home_changes_nothing(home, drop, build):
     drop("a.pdf", glucose_report())
     build()
@@ -57,6 +58,7 @@ def test_reading_a_home_changes_nothing(home, drop, build):
     assert home_state(home) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "sensor", "look"),
     [

@@ -6,6 +6,8 @@ from vita_pipeline.lineage.pending import pending_work
 from vita_pipeline.trends.files import NOTES_END, NOTES_START
 from vita_pipeline.views.freshness import read_view
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def metabolic(home, drop, build):

@@ -127,6 +127,7 @@ def test_a_year_of_runs_and_ticks_leaves_a_history_of_fixed_size(home, monkeypat
             assert sql(home, file, f"SELECT count(*) FROM {table}")[0][0] < 600, table
 
 
+@pytest.mark.slow
 def test_a_command_alone_tidies_and_a_file_shrinks(home, monkeypatch):
     with open_instance(home) as instance:
         tick = TickData("o", "n", InstigatorType.SENSOR, TickStatus.SKIPPED, 1.0, selector_id="s")

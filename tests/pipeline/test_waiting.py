@@ -67,6 +67,7 @@ def kept(folder):
     return [path.read_bytes() for path in folder.rglob("*.pdf")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", [night, todays_brief, update])
 def test_every_build_takes_in_what_waits(home, drop, build, tick, monkeypatch, run):
     drop("a.pdf", REPORT)
@@ -127,6 +128,7 @@ def test_an_interruption_is_no_crash(home, monkeypatch):
     assert take_in(home) == [] and kept(home.sources) == [REPORT]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "place"), [(signal.SIGTERM, "memory/sources"), (signal.SIGKILL, "inbox/set-aside")]
 )

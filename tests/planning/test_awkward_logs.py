@@ -168,6 +168,7 @@ VISITS = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.lists(VISITS, min_size=1, max_size=8))
 def test_any_log_gives_a_programme_and_sessions_of_its_own_lifts(visits):

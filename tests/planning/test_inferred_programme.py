@@ -109,6 +109,7 @@ def test_one_token_set_does_not_become_the_scheme(home, athlete):
     assert (slot.sets, slot.span.low <= 8, slot.span.high >= 9) == (3, True, True)
 
 
+@pytest.mark.slow
 def test_the_programme_keeps_its_shape_while_its_sessions_are_accepted(home, athlete, monkeypatch):
     split(athlete)
     before = inferred(athlete.stored())
@@ -120,6 +121,7 @@ def test_the_programme_keeps_its_shape_while_its_sessions_are_accepted(home, ath
     assert load_situation(athlete.stored(), later).situation.programme == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "unit"), LOGS)
 def test_a_real_lifter_would_recognise_the_first_plan(
     home, samples, monkeypatch, request, name, unit

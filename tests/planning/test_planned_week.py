@@ -66,6 +66,7 @@ def waiting(home):
     return load_decisions(home, states=["proposed"])
 
 
+@pytest.mark.slow
 def test_the_week_is_proposed_once_with_reasons_and_evidence(home, lifter):
     assert is_plan_due(home, SAT)
     week = plan(home)
@@ -79,6 +80,7 @@ def test_the_week_is_proposed_once_with_reasons_and_evidence(home, lifter):
     assert plan(home) == []
 
 
+@pytest.mark.slow
 def test_a_result_supersedes_only_the_days_that_it_changes(home, lifter):
     first = plan(home)
     lifter.lift(0, *[(SQUAT, 102.5, 5)] * 3)
@@ -88,6 +90,7 @@ def test_a_result_supersedes_only_the_days_that_it_changes(home, lifter):
     assert [states[each.id] for each in first] == ["superseded", "proposed", "superseded"]
 
 
+@pytest.mark.slow
 def test_an_earned_increase_replaces_a_verified_day_through_the_gate(home, lifter, simulator):
     week = plan(home)
     assert carry_out(home, *week) == ["verified"] * 3
@@ -117,6 +120,7 @@ def test_a_refused_day_is_left_alone(home, lifter, is_withdrawn):
     assert [day for day, _, _ in shown(plan(home))] == [MON, WED]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("age", "load"), [(0, 90), (3, 102.5)])
 def test_only_fresh_recovery_data_eases_today(home, lifter, age, load):
     carry_out(home, *plan(home))
@@ -144,6 +148,7 @@ def test_turning_writes_on_proposes_the_accepted_days_for_the_provider(home, lif
     assert len(stored(home)) == len(standing(home)) == 3
 
 
+@pytest.mark.slow
 def test_a_new_programme_replaces_and_removes_accepted_days(home, lifter):
     carry_out(home, *plan(home))
     write(home, PROGRAMME.replace('"mon", "wed"', '"tue"'))
@@ -152,6 +157,7 @@ def test_a_new_programme_replaces_and_removes_accepted_days(home, lifter):
     assert plan(home) == []
 
 
+@pytest.mark.slow
 def test_moving_a_verified_workout_leaves_exactly_one_and_the_day_free(home, lifter, simulator):
     carry_out(home, *plan(home))
     moved = rearranging.move(home, SAT, WED, THU)
@@ -162,6 +168,7 @@ def test_moving_a_verified_workout_leaves_exactly_one_and_the_day_free(home, lif
     assert [day for day, _ in stored(home)] == [SAT, MON, THU]
 
 
+@pytest.mark.slow
 def test_a_missed_workout_can_be_moved_to_today(home, lifter, simulator, monkeypatch):
     carry_out(home, *plan(home))
     monkeypatch.setenv("VITA_NOW", f"{SUN}T08:00:00Z")
@@ -170,6 +177,7 @@ def test_a_missed_workout_can_be_moved_to_today(home, lifter, simulator, monkeyp
     assert [day for day, _ in stored(home)] == [SUN, MON, WED]
 
 
+@pytest.mark.slow
 def test_moving_a_proposal_takes_its_place_and_rejecting_that_brings_it_back(home, lifter):
     plan(home)
     moved = rearranging.move(home, SAT, WED, THU)
@@ -179,6 +187,7 @@ def test_moving_a_proposal_takes_its_place_and_rejecting_that_brings_it_back(hom
     assert shown(plan(home)) == [(WED, "Legs", 102.5)]
 
 
+@pytest.mark.slow
 def test_a_swap_and_a_removal_are_one_decision_each(home, lifter, simulator):
     write(home, PROGRAMME + RUN)
     carry_out(home, *plan(home))
@@ -191,6 +200,7 @@ def test_a_swap_and_a_removal_are_one_decision_each(home, lifter, simulator):
     assert [day for day, _ in stored(home)] == [SAT, MON, TUE]
 
 
+@pytest.mark.slow
 def test_a_session_moved_to_another_sports_day_joins_it(home, lifter):
     write(home, PROGRAMME + RUN)
     carry_out(home, plan(home)[1])
@@ -200,6 +210,7 @@ def test_a_session_moved_to_another_sports_day_joins_it(home, lifter):
     assert standing(home) == [(SAT, "Legs"), (TUE, "Chest"), (TUE, "Run"), (WED, "Legs")]
 
 
+@pytest.mark.slow
 def test_case_17_from_the_request_to_the_increase(home, lifter, monkeypatch):
     assert carry_out(home, asking.ask_for_hold(home, SAT, "squat")) == ["applied"]
     assert "load = 100" in (home.training / "holds.toml").read_text()
@@ -239,6 +250,7 @@ def test_a_hold_at_an_odd_load_says_what_it_will_do(home, lifter, load, said):
     assert len(asking.ask_for_hold(home, SAT, "squat", load="90").proposal.evidence) == 1
 
 
+@pytest.mark.slow
 def test_a_deload_is_asked_for_and_ended(home, lifter):
     plan(home)
     assert carry_out(home, asking.ask_for_deload(home, SAT, SAT, 3, None)) == ["applied"]
@@ -249,6 +261,7 @@ def test_a_deload_is_asked_for_and_ended(home, lifter):
     assert shown(plan(home)) == [(SAT, "Legs", 102.5), (MON, "Chest", 62.5)]
 
 
+@pytest.mark.slow
 def test_lifts_that_stall_together_bring_the_proposal_of_a_deload(home, lifter, monkeypatch):
     plan(home)
     for ago in (0, -4):
@@ -294,6 +307,7 @@ def test_applying_twice_is_harmless_and_a_read_back_sees_an_edit(home, lifter):
         assert read_back(home, asked)
 
 
+@pytest.mark.slow
 def test_a_drift_of_the_zones_changes_nothing_and_a_real_change_does(home, athlete):
     def peaks(bpm, ago):
         for n in range(3):

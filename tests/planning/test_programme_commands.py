@@ -14,6 +14,7 @@ def decide(vita, *arguments):
     assert vita("accept", asked["id"]).code == vita("drain").code == 0
 
 
+@pytest.mark.slow
 def test_a_new_user_gets_from_nothing_to_a_week(home, athlete, vita):
     nothing = vita("plan")
     assert nothing.code == 1
@@ -42,6 +43,7 @@ def test_a_new_user_gets_from_nothing_to_a_week(home, athlete, vita):
     assert (without.code, "odd.toml" in without.err, bool(without.json)) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_plan_reads_a_waiting_export_and_infer_keeps_the_programme(home, athlete, vita):
     (home.data / "log.csv").parent.mkdir(exist_ok=True)
     (home.data / "log.csv").write_text(

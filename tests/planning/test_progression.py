@@ -195,6 +195,7 @@ def test_a_load_is_one_that_the_gym_can_build(gym, exercise, last, expected):
     assert expected > last or "down from 100 kg to 90 kg, the nearest" in told(draft)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.lists(

@@ -31,6 +31,7 @@ def run(request):
     return simulated(*request.param)
 
 
+@pytest.mark.slow
 def test_the_lifter_gets_stronger_and_mostly_succeeds(run):
     squats = [each for each in with_lift(run) if not is_deload(each)]
     made = [
@@ -110,6 +111,7 @@ def test_no_hold_outlives_its_condition_or_ends_before_it(run):
     assert held >= 2
 
 
+@pytest.mark.slow
 def test_a_lifter_who_follows_the_board_and_never_accepts_gets_the_same_loads():
     accepted, unaccepted = simulated("full-body", 1), simulate("full-body", 1, accepts=False)
     bench = "Bench Press (Barbell)"

@@ -15,6 +15,8 @@ from vita_pipeline.runner import update
 from vita_pipeline.runner.history import instance_folder
 from vita_pipeline.runner.instance import open_instance
 
+pytestmark = pytest.mark.slow
+
 MISTAKES = {
     "vita.toml": f'[person]\ntimezone = "{FAULT}"\n',
     "markers.toml": f'["{FAULT}"]\nunit = 187.62513\n',
@@ -67,7 +69,6 @@ def what_the_ticks_say(home):
     return said
 
 
-@pytest.mark.slow
 def test_every_job_sensor_and_schedule_at_work(home, vita):
     assert vita("checkin", FAULT).code == 0
     assert vita("goal", "add", FAULT, "--marker", "ferritin", "--at-most", "150").code == 0
@@ -89,7 +90,6 @@ def test_no_tick_quotes_a_mistake(home, name):
     assert found_in(what_the_ticks_say(home), HEALTH) == []
 
 
-@pytest.mark.slow
 def test_no_job_quotes_a_mistake(home):
     for name in MISTAKES.keys() - {"vita.toml", "markers.toml"}:  # which stop it at once
         (home.root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -100,7 +100,6 @@ def test_no_job_quotes_a_mistake(home):
     assert in_the_logs(home) == []
 
 
-@pytest.mark.slow
 def test_an_unforeseen_error_leaves_its_type_and_place(home, monkeypatch):
     class Poisoned(Home):
         def __getattribute__(self, name):
@@ -115,7 +114,6 @@ def test_an_unforeseen_error_leaves_its_type_and_place(home, monkeypatch):
     assert f"{__file__}:" in errors_file(home).read_text()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", [ValueError, VitaError])
 def test_a_command_hears_the_error_that_its_run_does_not_keep(home, monkeypatch, kind):
     def fail(*_, **__):

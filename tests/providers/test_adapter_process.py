@@ -37,6 +37,7 @@ def direct(endpoint, token=None):
     )
 
 
+@pytest.mark.slow
 def test_commands_use_the_announced_adapter_which_ends_on_sigterm(home, garmin, tmp_path):
     file, log = process.endpoint_file(home), tmp_path / "log"
     with log.open("wb") as out:
@@ -80,6 +81,7 @@ def test_it_ends_when_its_parent_is_killed(home):
         assert not process.endpoint_file(home).exists()
 
 
+@pytest.mark.slow
 def test_a_stale_announcement_is_not_trusted_and_a_commands_adapter_ends_with_it(home, hevy):
     file = process.endpoint_file(home)
     file.parent.mkdir(parents=True)

@@ -40,6 +40,7 @@ def test_after_a_429_nothing_is_sent_until_retry_after(home, adapter, connect, g
     assert sync(home).providers[0].state == "connected"
 
 
+@pytest.mark.slow
 def test_a_day_of_429s_costs_a_handful_of_requests(home, garmin, at):
     garmin.fail(429)
     pauses = []

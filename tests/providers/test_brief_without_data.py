@@ -9,6 +9,7 @@ from vita_pipeline.definitions import build_definitions
 from vita_pipeline.home import clock
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("adapter")
 def test_12_after_a_429_the_brief_gives_the_datas_age_and_no_verdict(home, connect, garmin, at):
     start_lifter(home, nights(-40, -3))

@@ -81,6 +81,7 @@ def test_intervals_are_written_in_the_profiles_numbers(target, drive):
     ]
 
 
+@pytest.mark.slow
 def test_every_garmin_name_is_read_back_as_itself():
     lifts = [Lift(exercise=pair, garmin=pair, sets=(LiftSet(reps=1),)) for pair in named_pairs()]
     held = from_fit(decode(workout_file(put(MON, *lifts), MARK)), MARK)
@@ -116,6 +117,7 @@ _steps = st.one_of(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.lists(_steps, min_size=1, max_size=5), st.integers(1, 2**40 - 1))
 def test_any_workout_and_mark_survive_the_two_libraries(steps, number):

@@ -91,6 +91,7 @@ def test_disconnecting_deletes_the_key(vita, home, connect):
     assert "`vita connect PROVIDER`" in outcome.err
 
 
+@pytest.mark.slow
 def test_a_sync_reaches_the_record_though_another_provider_fails(vita, connect, garmin, hevy):
     garmin.live(date(2026, 5, 17), date(2026, 5, 18))
     connect("garmin")

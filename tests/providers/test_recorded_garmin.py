@@ -1,9 +1,12 @@
 from datetime import date
 
+import pytest
+
 from tests.support.recorded import serve_recorded
 from vita_pipeline.provider.sync import sync
 
 
+@pytest.mark.slow
 def test_recorded_responses_read_the_same_after_a_sync(home, garmin, connect, samples, fetched, at):
     daily, activities = serve_recorded(garmin, samples)
     connect("garmin")

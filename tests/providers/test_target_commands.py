@@ -9,6 +9,7 @@ from tests.support.vendors import KEY, serving
 from tests.support.wger import Wger
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["hevy", "wger", "fit"])
 def test_connect_accept_move_and_disconnect(name, home, adapter, vita, pipe, monkeypatch, tmp_path):
     with serving(HevyRoutines() if name == "hevy" else Wger()) as url:

@@ -22,6 +22,7 @@ def said(read):
     return " ".join(read.statements)
 
 
+@pytest.mark.slow
 def test_the_defaults_give_what_a_morning_needs(reader):
     reads = {each.name: each for each in reader.load_defaults()}
     assert "LDL Cholesterol was 118 mg/dL on 2026-05-14, above" in said(reads["lab_flags"])

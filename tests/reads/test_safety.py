@@ -63,6 +63,7 @@ def truth(home):
     return rows, {f: f.read_bytes() for f in files if not home.relative(f).startswith(derived)}
 
 
+@pytest.mark.slow
 def test_no_read_changes_the_truth_or_shows_a_secret(planted):
     before = truth(planted)
     manifest = call_all(planted)
@@ -85,6 +86,7 @@ def test_no_name_leads_to_a_file_outside_its_list(planted):
     assert SECRET not in reader.manifest.model_dump_json()
 
 
+@pytest.mark.slow
 def test_no_link_is_followed(planted):
     [extraction] = planted.extracted.rglob("*spring*")
     shutil.rmtree(planted.checkins)

@@ -48,6 +48,7 @@ def meals(home):
     return [each.words for each in load_meals(home, DAY, DAY)[0]]
 
 
+@pytest.mark.slow
 def test_every_file_comes_back_with_its_time_and_the_history(home, again, files_of):
     odd = {
         "data/zeros.csv": bytes(9 * 2**20),  # large, and packs like a bomb
@@ -228,6 +229,7 @@ def test_a_channel_that_is_added_again_gets_no_brief_twice(
     assert (b"Of today" in sent, b"Of later" in sent) == (False, True)
 
 
+@pytest.mark.slow
 def test_with_secrets_writes_are_still_off_and_nothing_is_delivered(
     home, with_keys, again, passphrase, tmp_path, files_of
 ):
@@ -243,6 +245,7 @@ def test_with_secrets_writes_are_still_off_and_nothing_is_delivered(
     assert b"".join(files_of(tmp_path / "briefs").values()).count(b"Once only") == 1
 
 
+@pytest.mark.slow
 def test_an_encrypted_backup_shows_nothing_and_needs_its_passphrase(
     home, vita, passphrase, tmp_path, monkeypatch
 ):

@@ -45,6 +45,7 @@ def answers(vita):
     return of
 
 
+@pytest.mark.slow
 def test_a_restored_home_answers_as_the_original(
     home, vita, tables, answers, tmp_path, monkeypatch
 ):

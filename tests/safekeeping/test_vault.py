@@ -113,6 +113,7 @@ def test_a_wrong_passphrase_changes_nothing(home, vita, filled, original, files_
     assert files_of(home.root / "vault") == before
 
 
+@pytest.mark.slow
 def test_a_lost_or_foreign_key_does_not_begin_a_second_vault(
     home, vita, filled, original, passphrase
 ):
@@ -225,6 +226,7 @@ def test_a_busy_moment_neither_weakens_a_key_nor_locks_it(monkeypatch):
     assert str(unseal(key_of(19), lambda _: "words", what="it")._identity) == str(key._identity)
 
 
+@pytest.mark.slow
 def test_a_kill_while_adding_loses_nothing_and_leaves_nothing_plain(
     home, vita, filled, original, files_of
 ):
@@ -239,6 +241,7 @@ def test_a_kill_while_adding_loses_nothing_and_leaves_nothing_plain(
     assert not list(home.root.glob("vault/.*partial"))
 
 
+@pytest.mark.slow
 def test_without_a_terminal_the_passphrase_is_piped_or_missed(filled, passphrase, monkeypatch):
     monkeypatch.delenv("VITA_VAULT_PASSPHRASE")
 
@@ -252,6 +255,7 @@ def test_without_a_terminal_the_passphrase_is_piped_or_missed(filled, passphrase
     assert run("list", "--passphrase=x", given=b"").returncode == 2
 
 
+@pytest.mark.slow
 def test_a_new_passphrase_is_typed_twice_unseen_and_age_opens_the_vault(home, original, tmp_path):
     add = [*VITA, "vault", "add", original]
     code, shown = at_a_terminal(add, "horse battery", "horse batterie")

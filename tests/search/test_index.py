@@ -56,6 +56,7 @@ def test_a_damaged_file_is_named_and_the_rest_is_searched(home, note, vita):
         assert (done.json[0]["snippet"], "checkins/2020-01.toml" in done.err) == ("Blister", True)
 
 
+@pytest.mark.slow
 def test_several_processes_at_once(home, note):
     for days_ago in range(0, 300, 30):
         note(f"Blister {days_ago}", days_ago)
@@ -67,6 +68,7 @@ def test_several_processes_at_once(home, note):
     assert [len(each) for each in answers] == [10] * 4
 
 
+@pytest.mark.slow
 def test_a_copy_gives_the_same_hits(demo, tmp_path):
     copy = type(demo)(shutil.copytree(demo.root, tmp_path / "copy"))
     index_file(copy).unlink(missing_ok=True)
@@ -74,6 +76,7 @@ def test_a_copy_gives_the_same_hits(demo, tmp_path):
         assert search(copy, words, limit=30) == search(demo, words, limit=30)
 
 
+@pytest.mark.slow
 def test_documents_by_page_and_results_by_any_name(home, drop, build):
     drop("labs.pdf", lab_report(row("LDL Chol Calc (NIH)", "131", "mg/dL", "0-99", "High")))
     drop("letter.pdf", draw(["Dear colleague, thank you."], ["I advise orthotic insoles."]))
@@ -111,6 +114,7 @@ def test_nothing_private_hidden_or_linked_is_read(home, tmp_path, find):
     assert find(SECRET) == [SECRET]
 
 
+@pytest.mark.slow
 def test_the_read_keeps_from_a_model_what_other_reads_do(home, drop, build):
     def letter(name, born, word):
         heading = ["Invented Laboratory", f"Patient: {name}  DOB: {born}", "Collected: 05/14/2024"]

@@ -64,6 +64,7 @@ def test_a_search_embeds_for_a_bounded_time_and_says_what_waits(folder, home, no
     assert update_index(home).embedded == 2
 
 
+@pytest.mark.slow
 def test_the_right_item_is_in_the_top_five(folder, demo, tmp_path, monkeypatch):
     monkeypatch.setenv("VITA_SEARCH__EMBEDDINGS", "true")
     home = Home(shutil.copytree(demo.root, tmp_path / "copy"))

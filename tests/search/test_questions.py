@@ -30,6 +30,7 @@ NO_ANSWERS = (
 )
 
 
+@pytest.mark.slow
 def test_the_right_item_is_in_the_top_five(demo):
     found = {question: place for path in SETS for question, place in places(demo, path).items()}
     missed = [question for question, place in found.items() if not place]
@@ -161,6 +162,7 @@ def test_odd_queries_find_their_note(note, find, words, text):
 _PIECES = st.sampled_from(["last ", "since ", "may ", "999 years ago ", "0 ", '"', "ﷺ", "½", "ʼn"])
 
 
+@pytest.mark.slow
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.text(max_size=6) | _PIECES | st.just(" knee "), max_size=8).map("".join))
 def test_any_text_is_a_query(demo, words):

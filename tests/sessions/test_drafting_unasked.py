@@ -57,6 +57,7 @@ def states(home):
     return [(each.proposal.date, each.state) for each in load_decisions(home)]
 
 
+@pytest.mark.slow
 def test_an_update_reviews_and_proposes_in_one_run_and_then_rests(home, programme):
     fill(home, exported(lifted(-4, did("Squat", (137.5, 5)), notes="Secret words")))
     assert update(home).training == ["2 new proposals: see `vita board`."]
@@ -86,6 +87,7 @@ def test_a_home_without_training_has_no_training_to_build(home, on):
     assert not home.training.exists()
 
 
+@pytest.mark.slow
 def test_what_makes_each_asset_due(home, programme, on):
     def due():
         names = list(pending_training(home))
@@ -128,6 +130,7 @@ def test_a_plan_that_cannot_be_made_is_reported_once(home, programme, monkeypatc
     assert "No session was proposed" not in shown(home)
 
 
+@pytest.mark.slow
 def test_the_views_follow_the_ledger_and_not_its_opening(home, programme):
     fill(home)
     decision = accepted(home, 0, lift("Squat", 3, 5, 100))
@@ -155,6 +158,7 @@ def test_a_damaged_ledger_stops_nothing_else(home, programme):
     assert "The plan cannot be shown" in shown(home)
 
 
+@pytest.mark.slow
 def test_an_update_fails_on_a_fault_and_not_on_an_obstacle(home, programme, vita, monkeypatch):
     fill(home)
     programme.write_text(PROGRAMME.replace('"thu"', '"someday"'))
@@ -165,6 +169,7 @@ def test_an_update_fails_on_a_fault_and_not_on_an_obstacle(home, programme, vita
     assert (outcome.code, "lost: No such file" in outcome.json["errors"][0]) == (1, True)
 
 
+@pytest.mark.slow
 def test_the_sensor_makes_up_a_morning_that_was_slept_through(home, programme, on, tick):
     fill(home)
     for name in TRENDS:

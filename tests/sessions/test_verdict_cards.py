@@ -14,6 +14,7 @@ def texts(card, section):
     return [each["text"] for each in card[section]]
 
 
+@pytest.mark.slow
 def test_a_card_links_each_observation_to_its_records(home, vita, on):
     decision = accepted(home, 0, SQUAT, BENCH, lift("Bent Over Row", 2, 8, 60))
     on(0, hour=20)

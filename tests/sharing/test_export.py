@@ -87,6 +87,7 @@ def test_nothing_is_written_where_vita_reads(planted, vita, tmp_path, place):
     assert not list(planted.root.rglob("fhir-bundle.json"))
 
 
+@pytest.mark.slow
 def test_an_empty_home_gives_the_columns_in_a_new_folder_each_time(home, vita):
     record(home)
     first, second = (vita("export", "csv", "--json").json[0]["path"] for _ in range(2))
@@ -100,6 +101,7 @@ def test_an_empty_home_gives_the_columns_in_a_new_folder_each_time(home, vita):
     ]
 
 
+@pytest.mark.slow
 def test_a_build_during_an_export_mixes_nothing_in(planted, tmp_path, monkeypatch):
     home = Home(shutil.copytree(planted.root, tmp_path / "copy"))
     record(home)

@@ -82,6 +82,7 @@ def test_every_unit_of_the_catalogue_has_a_code_and_no_other_is_guessed():
     assert [*map(ucum_of, units)] == ["10*3/uL", "u[IU]/mL", "mg/(24.h)", "/[HPF]", None, None]
 
 
+@pytest.mark.slow
 def test_a_fresh_home_reads_the_same_results(planted, bundle, home, vita, tmp_path):
     (tmp_path / "bundle.json").write_bytes(bundle)
     assert vita("add", tmp_path / "bundle.json", "--home", home.root).code == 0
@@ -96,6 +97,7 @@ def ids(home):
     return [each["id"] for each in resources(export_files(home, ["fhir"])[0].content)]
 
 
+@pytest.mark.slow
 def test_ids_are_a_homes_own_and_outlast_its_profile_and_its_place(home, tmp_path):
     record(home)
     twin, first = Home(shutil.copytree(home.root, tmp_path / "twin")), ids(home)
@@ -108,6 +110,7 @@ def test_ids_are_a_homes_own_and_outlast_its_profile_and_its_place(home, tmp_pat
             ids(home)
 
 
+@pytest.mark.slow
 def test_a_home_that_cannot_be_written_exports_steady_ids_of_its_own(home, tmp_path, monkeypatch):
     def refuse(*_):
         raise PermissionError
@@ -117,6 +120,7 @@ def test_a_home_that_cannot_be_written_exports_steady_ids_of_its_own(home, tmp_p
     assert ids(home) == ids(home) != ids(Home(shutil.copytree(home.root, tmp_path / "twin")))
 
 
+@pytest.mark.slow
 def test_every_lab_marker_comes_back_as_itself(home, drop):
     markers = [m for m in load_catalogue().markers.values() if is_lab(m) and m.plausible]
     values = {m.id: float(f"{sum(m.plausible) / 2:.3g}") for m in markers}

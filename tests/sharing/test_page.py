@@ -14,6 +14,7 @@ def client(planted):
         yield client
 
 
+@pytest.mark.slow
 def test_all_that_is_offered_has_a_preview(client):
     offered = re.findall(r'<option value="(\w+/[^"]*)"', client.get("/share").text)
     assert {"view/week-summary", "session/", "trend/imaging", "trend/hs_crp"} <= set(offered)
@@ -31,6 +32,7 @@ def test_a_session_is_found_by_its_id(client, vita):
     assert "5 at 100 kg" in client.read(f"/share/session/{card['id']}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "name", "start"),
     [

@@ -2,6 +2,7 @@ import unicodedata
 from datetime import date
 
 import pymupdf
+import pytest
 
 from tests.support.views import record
 from vita_pipeline.sharing.page import Charts, Page, Paragraph, Table
@@ -39,6 +40,7 @@ def test_what_is_pressing_comes_first_with_its_range_and_source(planted):
     assert "Creatinine" not in text[: text.index("Over time")]
 
 
+@pytest.mark.slow
 def test_a_limit_is_drawn_as_one_in_front_of_its_range(planted):
     page = summary_page(planted, date(2026, 5, 18))
     [charts] = [each for each in page.blocks if isinstance(each, Charts)]
@@ -53,6 +55,7 @@ def test_a_limit_is_drawn_as_one_in_front_of_its_range(planted):
     assert "<0.3" in words(content)
 
 
+@pytest.mark.slow
 def test_units_follow_the_setting_unless_given(planted, monkeypatch):
     monkeypatch.setenv("VITA_PERSON__LAB_UNITS", "si")
     in_si = words(make_summary(planted).content)
@@ -60,6 +63,7 @@ def test_units_follow_the_setting_unless_given(planted, monkeypatch):
     assert "162 mg/dL" in words(make_summary(planted, units="us").content)
 
 
+@pytest.mark.slow
 def test_the_command_prints_any_name_as_text_and_replaces_no_file(planted, vita, tmp_path):
     name = "Zoë 山田 Иванов <b>&amp;"
     written = vita("summary", tmp_path / "doctor", "--name", name, "--json").json
@@ -70,6 +74,7 @@ def test_the_command_prints_any_name_as_text_and_replaces_no_file(planted, vita,
     assert (tmp_path / "doctor.pdf").read_bytes() == content
 
 
+@pytest.mark.slow
 def test_an_empty_home_claims_nothing(home):
     record(home)
     text = words(make_summary(home).content)

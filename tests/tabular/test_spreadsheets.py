@@ -274,6 +274,7 @@ def test_other_tables_stay_other(table, text):
     assert "2024-05-14" in extraction.raw_text
 
 
+@pytest.mark.slow
 def test_files_that_cannot_be_read(read):
     book, sheet = as_xlsx(Labs=grid(SHAPES["long"])), "xl/worksheets/sheet1.xml"
     entity = b'<!DOCTYPE worksheet [<!ENTITY a "b">]>'

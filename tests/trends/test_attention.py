@@ -12,6 +12,7 @@ from vita_pipeline.views.freshness import read_view
 CRITICAL = {"value": 6.9, "critical": True, "status": "high"}
 
 
+@pytest.mark.slow
 def test_a_critical_result_is_on_every_screen_until_it_is_old(record, vita, monkeypatch):
     record.add("2024-05-14", {"potassium": CRITICAL, "tsh": 2})
     (notice,) = critical_notices(record.built())
@@ -96,6 +97,7 @@ def test_a_lone_old_draw_is_overdue(record):
     assert len(overdue(record)) == 1
 
 
+@pytest.mark.slow
 def test_the_intervals_rebuild_no_trend_file_and_a_wrong_name_is_refused(history):
     for name in TRENDS:
         history.trend(name)

@@ -49,6 +49,7 @@ def test_a_t_score_is_banded_only_where_the_bands_apply(
     assert (", in the " in text) == has_band
 
 
+@pytest.mark.slow
 def test_fitness(record):
     update_profile(record.home, birth_date="1979-01-01", sex="male")
 

@@ -56,6 +56,7 @@ def topic_keys():
     return {key for topic in topics().values() for key in topic.references}
 
 
+@pytest.mark.slow
 def test_every_citation_is_routed():
     texts = project_texts()
     assert "kanis1994" in texts["vita_pipeline/trends/body.py"]

@@ -126,6 +126,7 @@ def test_quoting_a_draw_does_not_make_it_fasting(record):
     assert values(record, "homa_ir_computed") == []
 
 
+@pytest.mark.slow
 def test_the_profile_is_asked_for_once_and_rebuilds_only_what_uses_it(record):
     for day in ("2023-05-14", DAY):
         record.add(day, {"creatinine": 0.9, "ast": 20, "alt": 25, "platelets": 250})
@@ -139,6 +140,7 @@ def test_the_profile_is_asked_for_once_and_rebuilds_only_what_uses_it(record):
     assert "vita profile" not in text
 
 
+@pytest.mark.slow
 def test_the_command_shows_an_index_apart_from_the_labs_own(record, vita):
     record.add(DAY, SUGAR)
     record.built()
@@ -158,6 +160,7 @@ def test_the_command_shows_an_index_apart_from_the_labs_own(record, vita):
     assert all(value in vita("trend", "homa-ir").out for value in ("3.1", "2.22"))
 
 
+@pytest.mark.slow
 def test_every_index_answers_to_its_id_and_name(record, vita):
     record.add(DAY, {"sodium": 140})
     record.built()

@@ -15,6 +15,8 @@ from vita_pipeline.provider import standing
 from vita_pipeline.views.building import build_view
 from vita_pipeline.views.freshness import check_views, read_view
 
+pytestmark = pytest.mark.slow
+
 NOW = "2026-03-10T08:00:00Z"
 
 

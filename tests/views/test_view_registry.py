@@ -94,6 +94,7 @@ def test_globs(glob, matched, other):
     assert not pattern_of(glob).fullmatch(other)
 
 
+@pytest.mark.slow
 def test_an_entry_and_a_prompt_make_a_view(home, drop, monkeypatch):
     monkeypatch.setenv("VITA_NOW", "2026-03-10T12:00:00Z")
     drop("a.pdf", glucose_report(92, "01/15/2026"))
@@ -128,6 +129,7 @@ def test_a_view_of_a_lifting_log_shows_its_lifts_and_a_glob_without_a_match(home
     assert "No file matches: data/cmg/" in text
 
 
+@pytest.mark.slow
 def test_no_glob_reaches_a_secret(home, tmp_path):
     home.secrets.mkdir()
     for file in (home.secrets / "key.json", home.root / ".env.txt", tmp_path / "outside.txt"):

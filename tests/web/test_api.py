@@ -87,6 +87,7 @@ def go_to(monkeypatch):
     return lambda day: monkeypatch.setenv("VITA_NOW", f"{day}T08:00:00Z")
 
 
+@pytest.mark.slow
 def test_the_schema_gives_every_answer_its_freshness(api):
     schema = api.client.get("/api/openapi.json").json()
     assert len(schema["paths"]) == 8
@@ -139,6 +140,7 @@ def test_todays_brief_is_stale_if_it_rests_on_old_data(api, go_to):
     )
 
 
+@pytest.mark.slow
 def test_a_brief_is_stale_from_a_correction_until_it_has_retracted_the_number(api):
     def said():
         answers = api("brief"), api("reads/brief?date=today")
@@ -160,6 +162,7 @@ def test_a_step_in_the_ledger_alone_leaves_the_brief_fresh(api, vita):
     assert not is_brief_current(api.home) and api("brief")["state"] == "ok"
 
 
+@pytest.mark.slow
 def test_without_sensors_the_owners_request_starts_the_brief(api, api_of, go_to):
     def started(headers=None, **options):
         asker, names = api_of(api.home, **options), []
@@ -244,6 +247,7 @@ def test_a_file_that_waits_unread_makes_the_records_reads_stale(api):
     assert api("reads/profile")["state"] == "ok"
 
 
+@pytest.mark.slow
 def test_every_read_without_arguments_has_an_age_that_could_be_worked_out(api):
     listed = api("reads")["reads"]
     assert [each["name"] for each in listed] == list(ENTRIES)
@@ -288,6 +292,7 @@ def test_a_view_that_is_a_link_is_not_followed(api):
     assert "is a link" in api("views/current-status", 503)["error"]
 
 
+@pytest.mark.slow
 def test_guests_tokens_and_other_sites_links_reach_no_provider(api, api_of, monkeypatch):
     connect(api.home)
     assert api("reads/simulator_sleep")["state"] == "UNKNOWN"

@@ -43,6 +43,7 @@ def test_an_empty_home_explains_the_board_and_gains_no_ledger(home, visit):
     assert not home.ledger_file.exists()
 
 
+@pytest.mark.slow
 def test_a_batch_is_accepted_sent_and_shown_verified(home, client):
     one, two, other = (gate.propose(home, put(day)) for day in (MON, TUE, WED))
     assert "Squat (Barbell): 4 x 8 at 50 kg" in client.read("/board")
@@ -92,6 +93,7 @@ def test_a_rejection_keeps_its_reason_and_can_be_undone(home, client):
     assert states(home) == {name: "rejected", again: "proposed"}
 
 
+@pytest.mark.slow
 def test_a_replacement_marks_the_new_load_and_names_what_it_takes_away(home, client):
     old = gate.propose(home, put(MON))
     deciding.accept(home, [old])
@@ -113,6 +115,7 @@ def test_with_writes_off_an_acceptance_says_why_it_waits_and_can_be_withdrawn(ho
     assert states(home) == {name: "withdrawn"}
 
 
+@pytest.mark.slow
 def test_an_unverified_write_stands_first_with_its_differences_until_resolved(
     home, client, monkeypatch
 ):
@@ -131,6 +134,7 @@ def test_an_unverified_write_stands_first_with_its_differences_until_resolved(
     assert states(home)[afresh] == "verified"
 
 
+@pytest.mark.slow
 def test_what_only_the_drain_found_is_told_until_the_decision_goes(home, client, monkeypatch):
     first = gate.propose(home, put(MON))
     deciding.accept(home, [first])

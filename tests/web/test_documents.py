@@ -49,6 +49,7 @@ def test_an_empty_home_explains_itself(desk):
     assert desk.client.get("/documents/report/x").status_code == 404
 
 
+@pytest.mark.slow
 def test_an_upload_is_read_and_filed_by_the_real_update(home, visit):
     client = visit(home)
     study = b"MRI BRAIN\nExam date: 2024-05-14\nFINDINGS:\nNo mass.\nIMPRESSION:\nNormal study.\n"
@@ -63,6 +64,7 @@ def test_an_upload_is_read_and_filed_by_the_real_update(home, visit):
     assert [path.name for path in kept_files(home) if path.stat().st_size] == ["receipt.json"]
 
 
+@pytest.mark.slow
 def test_each_file_gets_its_own_outcome_and_nothing_is_overwritten(home, desk):
     desk.add({"Annual.pdf": glucose_report(92)})
     rows = row("Glucose", "95", "mg/dL"), row("Zorbium", "3", "U/L"), row("Sodium", "14", "mmol/L")
@@ -97,6 +99,7 @@ def test_an_upload_waits_for_no_running_update_and_shows_its_progress(home, desk
     assert "Reading: 0 of 1 done" in desk.read("/documents")
 
 
+@pytest.mark.slow
 def test_hostile_names_stay_in_the_sources_and_stay_text(home, desk, tmp_path):
     names = ["../../../secrets/a.pdf", "/etc/b.pdf", "..\\..\\c.pdf", "é" * 300 + ".pdf", ".."]
     names += [HOSTILE.replace("/", "") + ".pdf", "-rf\x07.pdf", "d.pdf", "d.pdf/e.pdf"]
@@ -127,6 +130,7 @@ def test_nothing_is_kept_before_the_token_is_right(home, desk, token, monkeypatc
     assert desk.client.post("/documents/upload", files=parts).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_guest_can_look_and_not_add(home, visit, desk):
     desk.add({"a.pdf": lab_report(row("Sodium", "14", "mmol/L"))})
     guest = visit(home, is_guest=True)
@@ -163,6 +167,7 @@ def test_an_upload_that_is_set_aside_names_its_folder(home, desk, monkeypatch):
     assert "The files are kept in inbox/set-aside/" in desk.read("/documents")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["uploaded", "zipped", "copied"])
 def test_a_locked_pdf_asks_for_its_password(home, desk, drop, way):
     if way == "copied":
@@ -181,6 +186,7 @@ def test_a_locked_pdf_asks_for_its_password(home, desk, drop, way):
     assert not [path for path in kept_files(home) if path.suffix == ".pdf"]
 
 
+@pytest.mark.slow
 def test_an_export_asks_for_its_unit_and_takes_a_new_answer(home, desk):
     desk.add({"strong.csv": exports.strong(("2024-05-01", 100)).encode()})
     page = desk.client.get("/documents")
@@ -193,6 +199,7 @@ def test_an_export_asks_for_its_unit_and_takes_a_new_answer(home, desk):
         assert f"You said that its weights are in {unit}" in desk.read("/documents/exports")
 
 
+@pytest.mark.slow
 def test_the_list_is_paged_and_searched(home, desk, drop):
     for number in range(45):
         drop(f"Bilan été {number:02}.pdf", glucose_report())

@@ -14,6 +14,8 @@ from vita_pipeline.review import actions
 from vita_pipeline.review.typed import Typed
 from vita_pipeline.store import query
 
+pytestmark = pytest.mark.slow
+
 DOUBTFUL = lab_report(
     row("Glucose", "92", "mg/dL", "70-99"),
     row("Potassium", "42", "mmol/L", "3.5-5.2"),

@@ -17,6 +17,8 @@ from vita_pipeline.ingest.passwords import keep_password
 from vita_pipeline.review.pages import drawn
 from vita_pipeline.store import query
 
+pytestmark = pytest.mark.slow
+
 OTHERS = [
     row("Glucose", "92", "mg/dL", "70-99"),
     row("Ferritin", "", "ng/mL", "30-400"),

@@ -60,6 +60,7 @@ def browse(browser):
     return opened
 
 
+@pytest.mark.slow
 def test_upload_review_trend_source_spot(home, browse, tmp_path):
     report = tmp_path / "Annual <b>.pdf"
     rows = row("Glucose", "92", "mg/dL", "70-99"), row("Ferritin", "480", "ng/mL", "30-400", "Low")
@@ -88,6 +89,7 @@ def test_upload_review_trend_source_spot(home, browse, tmp_path):
         assert page.evaluate(FAULTS) == []
 
 
+@pytest.mark.slow
 def test_brief_reply_accept_verified(demo, browse, vita):
     with browse(demo, viewport=PHONE) as page:
         page.goto("/")
@@ -123,6 +125,7 @@ def test_a_refusal_stands_beside_what_was_typed(home, browse):
         assert page.get_by_label("Height").input_value() == "70"
 
 
+@pytest.mark.slow
 def test_without_scripts_a_press_still_counts(demo, browse):
     with browse(demo, java_script_enabled=False) as page:
         page.goto("/")
@@ -137,6 +140,7 @@ def route_of(address):
     return path if path in patterns else max(fitting, key=len, default=path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", ["demo", "home"])
 def test_every_page_at_both_widths(browse, request, which):
     home = request.getfixturevalue(which)

@@ -67,6 +67,7 @@ def test_another_site_may_link_to_a_page(home, visit):
     assert client.press("/checkin", text="fine").status_code == 403
 
 
+@pytest.mark.slow
 def test_no_press_counts_without_the_token_or_from_a_guest(demo, visit):
     owner, guest = visit(demo), visit(demo, is_guest=True)
     before = files_of(demo), ledger_position(demo)
@@ -78,6 +79,7 @@ def test_no_press_counts_without_the_token_or_from_a_guest(demo, visit):
     assert (files_of(demo), ledger_position(demo)) == before
 
 
+@pytest.mark.slow
 def test_a_guest_sees_no_form_that_posts_and_no_path(demo, visit):
     guest = visit(demo, PHONE, is_guest=True, is_open=True)
     for address in addresses("GET"):
@@ -135,6 +137,7 @@ def phone(home, visit):
     return visit(home, PHONE, is_open=True)
 
 
+@pytest.mark.slow
 def test_on_another_address_nothing_shows_before_the_sign_in(phone):
     for address in set(addresses("GET")) - {"/status"}:
         assert phone.get(address).url.path == "/sign-in", address
@@ -150,6 +153,7 @@ def test_on_another_address_nothing_shows_before_the_sign_in(phone):
     assert phone.press("/sign-out").url.path == phone.get("/").url.path == "/sign-in"
 
 
+@pytest.mark.slow
 def test_a_sign_in_cannot_be_forged_and_ends_with_time_or_a_new_password(home, phone, monkeypatch):
     phone.press("/sign-in", password=PASSWORD)
     name = access.cookie_name(home)
@@ -166,6 +170,7 @@ def test_a_sign_in_cannot_be_forged_and_ends_with_time_or_a_new_password(home, p
     assert (home.secrets / "web.json").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_guessing_is_slowed(phone):
     assert [phone.press("/sign-in", password=str(n)).status_code for n in range(5)] == [403] * 5
     assert "Wait a minute" in words_of(phone.press("/sign-in", password=PASSWORD))

@@ -1,6 +1,8 @@
 import re
 from html import unescape
 
+import pytest
+
 from tests.support.web import HOSTILE
 from vita_pipeline.home import clock
 from vita_pipeline.journal.checkins import add_checkin
@@ -12,6 +14,7 @@ def _links(response):
     return {unescape(each) for each in re.findall(r'<h2><a href="([^"]+)"', response.text)}
 
 
+@pytest.mark.slow
 def test_hits_of_every_type_lead_to_pages_that_open(demo, visit):
     client = visit(demo)
     assert not any("episodes" in each for each in _links(client.get("/search?q=knee")))

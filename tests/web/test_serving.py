@@ -31,6 +31,7 @@ def test_a_password_comes_from_standard_input(home, vita, monkeypatch):
     assert access.sign_in(home, "long enough now")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["serve", "up"])
 def test_a_port_in_use_is_named(home, command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -59,6 +60,7 @@ def announced(server):
     return json.loads(said)
 
 
+@pytest.mark.slow
 def test_serve_makes_a_missing_home_which_explains_itself(tmp_path):
     with serving() as server:
         try:
@@ -69,6 +71,7 @@ def test_serve_makes_a_missing_home_which_explains_itself(tmp_path):
     assert server.returncode == 0 and (tmp_path / "home" / "vita.toml").exists()
 
 
+@pytest.mark.slow
 def test_a_guest_is_served_an_invented_person_who_is_then_removed(home, tmp_path):
     (tmp_path / "scratch").mkdir()
     with serving("--guest", TMPDIR=str(tmp_path / "scratch"), VITA_MODEL__ENABLED="true") as server:

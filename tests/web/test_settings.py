@@ -70,6 +70,7 @@ def test_the_model_is_on_only_by_choice_and_the_page_says_where_things_go(home, 
     assert "VITA_MODEL__ENABLED decides" in words_of(client.press("/settings/model", use="off"))
 
 
+@pytest.mark.slow
 def test_a_key_connects_and_is_never_shown(home, visit, monkeypatch):
     client = visit(home)
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -1,6 +1,8 @@
 import re
 from html import unescape
 
+import pytest
+
 from tests.support.pdfs import lab_report, row
 from tests.support.web import HOSTILE, words_of
 from vita_pipeline.coach.briefs.archive import load_day
@@ -22,6 +24,7 @@ def squeezed(text):
     return re.sub(r"\s", "", text)
 
 
+@pytest.mark.slow
 def test_every_line_of_the_brief_shows_and_every_claim_opens_its_evidence(demo, visit):
     client, ([edition], _) = visit(demo), load_day(demo, today(demo))
     page, ids = client.get("/"), [each.id for each in load_decisions(demo)]
@@ -61,6 +64,7 @@ def test_days_later_nothing_old_passes_for_todays(demo, visit, monkeypatch):
     assert "Stale" in client.read("/views/current-status")
 
 
+@pytest.mark.slow
 def test_served_alone_it_writes_a_brief_that_is_due_and_no_earlier(demo, visit, monkeypatch):
     monkeypatch.setenv("VITA_NOW", "2026-07-21T05:00:00Z")
     early = visit(demo, is_tended=False)
@@ -75,6 +79,7 @@ def test_served_alone_it_writes_a_brief_that_is_due_and_no_earlier(demo, visit, 
     assert not client.site.chores.doing and len(load_day(demo, today(demo))[0]) == 1
 
 
+@pytest.mark.slow
 def test_a_critical_result_leads_before_and_after_the_brief_has_it(demo, visit):
     demo.profile_file.unlink()  # the report gives another birth date
     client = visit(demo)
@@ -90,6 +95,7 @@ def test_a_critical_result_leads_before_and_after_the_brief_has_it(demo, visit):
         assert page.index("Contact a clinician") < page.index("Readiness")
 
 
+@pytest.mark.slow
 def test_a_reply_is_kept_as_typed_and_only_proposes(demo, visit):
     client = visit(demo)
     page = client.press("/reply", text="travel day, swap Thursday")

@@ -67,6 +67,7 @@ def test_an_empty_home_has_every_page_and_a_guest_no_form(home, client, visit):
     assert "is no day" in words_of(client.get("/training?day=0001-01-01"))
 
 
+@pytest.mark.slow
 def test_the_week_and_its_cards_are_those_of_the_commands(demo, visit):
     client, first = visit(demo), date(2026, 7, 13)
     sessions = load_listed(demo, first, first + timedelta(days=6))

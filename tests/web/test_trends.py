@@ -109,6 +109,7 @@ def test_an_empty_home_has_helpful_pages_and_no_chart(home, visit):
     assert client.get("/trends/lift?name=squat").status_code == 404
 
 
+@pytest.mark.slow
 def test_every_linked_page_of_the_demo_opens_and_no_chart_is_empty(demo, visit):
     client = visit(demo, is_guest=True)
     pages = {link for area in AREAS for link in links(client.get(area).text, "/trends")}
@@ -126,6 +127,7 @@ def test_an_imaging_study_is_in_its_own_words_and_opens_its_report(demo, visit):
     assert "MRI Right Knee" in client.read(newest)
 
 
+@pytest.mark.slow
 def test_the_overview_leads_with_what_is_out_of_range_and_says_what_is_overdue(known, visit):
     words = visit(known).read("/trends")
     assert (

@@ -36,6 +36,7 @@ def test_names_quotes_and_commands_with_no_page_stay(text):
     assert for_a_page(text) == text
 
 
+@pytest.mark.slow
 def test_files_that_were_not_read_are_pointed_to_and_not_told_as_a_failure(home, visit):
     client = visit(home)
     strong = exports.strong(("2024-05-01", 100)).encode()
@@ -49,6 +50,7 @@ def test_files_that_were_not_read_are_pointed_to_and_not_told_as_a_failure(home,
     assert 'id="needs"' in page and 'action="/dismiss"' not in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", ["/trends", "/documents"])
 @pytest.mark.parametrize(
     ("printed", "shown"),

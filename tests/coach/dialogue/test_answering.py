@@ -95,6 +95,7 @@ def test_the_persons_words_are_quoted_and_no_claim(record):
     assert [each.text for each in given.claims if "Ignore" in each.text] == []
 
 
+@pytest.mark.slow
 def test_a_critical_result_leads_any_answer_once(home, drop, build, monkeypatch):
     monkeypatch.setenv("VITA_NOW", NOW)
     potassium = row("Potassium", "6.8", "mmol/L", "3.5-5.2", "Critical")
@@ -116,6 +117,7 @@ def test_an_emergency_waits_for_no_model(record, server):
     assert server.connections == 0
 
 
+@pytest.mark.slow
 def test_a_models_answer_is_checked_and_sourced(record, server):
     text = f"{TRUE} {FALSE} Start a statin. Adults need regular sleep (watson2015)."
     server.replies = [api.by_role(agent=api.publish(text), verifier=api.judge())]
@@ -147,6 +149,7 @@ def test_a_model_may_neither_prescribe_nor_diagnose(sentence, fault):
     assert overstep(sentence) == fault
 
 
+@pytest.mark.slow
 def test_the_rules_answer_when_the_model_fails(vita, record, server):
     server.replies = [api.error(529)]
     outcome = vita("--home", record.root, "coach", "what is my LDL")

@@ -127,6 +127,7 @@ def test_dropping_sets_spoils_a_workout_that_repeats_nothing(home, direct, monke
         assert carry_out(home, direct, *decision).state == "unverified"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fate", ["killed", "killed after", "lost", "arrives", "late"])
 def test_a_move_leaves_one_workout_whichever_request_meets_trouble(home, record, first, fate):
     before = record.read_bytes()
@@ -154,6 +155,7 @@ def test_a_move_leaves_one_workout_whichever_request_meets_trouble(home, record,
 _FATES = [None] * 8 + ["killed", "killed after", "lost", "arrives", "rate_limited", "refused"]
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(_FATES), min_size=20, max_size=90))
 @settings(max_examples=30)
 def test_no_run_of_troubles_doubles_a_workout_or_misstates_an_outcome(fates):

@@ -38,6 +38,7 @@ def found(workout, place, **changes):
     return compare(workout, held.workout) + held.oddities
 
 
+@pytest.mark.slow
 @given(WORKOUTS)
 @settings(max_examples=150)
 def test_any_workout_means_the_same_after_garmin_has_stored_it(workout):

@@ -43,6 +43,7 @@ def test_a_scheduled_workout_is_done_once_its_day_is_over(home, schedule, fetche
     assert sync(home).files == []
 
 
+@pytest.mark.slow
 def test_now_and_then_a_last_set_ends_short_and_a_past_day_never_changes(
     home, schedule, fetched, at
 ):

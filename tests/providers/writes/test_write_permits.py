@@ -44,6 +44,7 @@ def refused(record):
     return send
 
 
+@pytest.mark.slow
 def test_the_real_process_writes_and_reads_back_under_a_pinned_clock(home, record, at):
     at("2019-01-01T00:00:00Z")
     decision = decided(home, write_provider(home, "strength"), PUT)
@@ -178,6 +179,7 @@ def test_a_home_restored_with_its_secrets_has_writes_off_too(home, tmp_path):
     assert obstacle(home, "hevy") is None
 
 
+@pytest.mark.slow
 def test_the_switch_is_off_until_asked_for_and_goes_with_the_connection(vita, home, adapter):
     def writes(*arguments):
         outcome = vita("connect", "simulator", *arguments, "--json")

@@ -9,7 +9,8 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 
 from vita_pipeline.documents.extract import failed_extraction
@@ -20,6 +21,7 @@ from vita_pipeline.home.patience import LOOK_SECONDS, Patience
 
 _COMMAND = [sys.executable, "-P", "-m", "vita_pipeline.ingest.worker"]
 _REPRINT = "Print it to a new PDF and add that."
+_early: dict[str | None, "subprocess.Popen[bytes]"] = {}  # by home, until a reader takes it
 
 
 @dataclass(frozen=True, slots=True, repr=False)  # Dask logs the arguments of a task that fails
@@ -100,12 +102,7 @@ class ReaderProcess:
         return reply, late.is_set()
 
     def _start(self) -> "subprocess.Popen[bytes] | None":
-        process = subprocess.Popen(
-            [*_COMMAND, self._root or ""],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
+        process = _early.pop(self._root, None) or _launch(self._root)
         if process.stdout and process.stdout.readline() == b"ready\n":
             return process
         process.communicate()
@@ -116,7 +113,28 @@ class ReaderProcess:
         process, self._process = self._process, None
         if process is None:
             return None
-        process.kill()
-        with suppress(OSError), process:
-            pass  # leaving closes the pipes and waits
-        return process.wait()
+        return _end(process)
+
+
+@contextmanager
+def started_early(root: str) -> Iterator[None]:
+    """The home's first reader loads while the caller does other things, such as load Dagster."""
+    _early[root] = process = _launch(root)
+    try:
+        yield
+    finally:
+        if _early.pop(root, None):
+            _end(process)
+
+
+def _launch(root: str | None) -> "subprocess.Popen[bytes]":
+    pipe = subprocess.PIPE
+    command = [*_COMMAND, root or ""]
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+
+
+def _end(process: "subprocess.Popen[bytes]") -> int:
+    process.kill()
+    with suppress(OSError), process:
+        pass  # leaving closes the pipes and waits
+    return process.wait()

@@ -29,10 +29,15 @@ def main(root: str) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     home = Home(Path(root)) if root else None
-    catalogue = load_catalogue(home.markers_file if home else None)
+    markers_file = home.markers_file if home else None
+    import pymupdf  # noqa: F401 (loaded ahead, like the index, while the parent is still busy)
+
+    load_catalogue(markers_file).knows("Glucose")
+    catalogue = None
     replies.write(b"ready\n")
     replies.flush()
     for line in sys.stdin.buffer:
+        catalogue = catalogue or load_catalogue(markers_file)  # it may have been edited meanwhile
         request = json.loads(line)
         path, markers = request["path"], request["markers"]
         if request["now"]:

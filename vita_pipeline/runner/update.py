@@ -1,11 +1,13 @@
 """Process whatever is new in a home."""
 
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 
 from vita_pipeline.home import Home
 from vita_pipeline.imports.listing import load_imports
 from vita_pipeline.ingest.filing import file_by_kind
 from vita_pipeline.ingest.manifest import Manifest, load_manifest
+from vita_pipeline.ingest.reader_process import started_early
 from vita_pipeline.ingest.unfiled import forget_unfiled, left_unfiled
 from vita_pipeline.journal.problems import find_problems
 from vita_pipeline.lineage.pending import pending_work
@@ -59,12 +61,14 @@ def update(
         if not assets or view_runs > 1:
             break
         files_done(0)
-        from resources.progress import Progress
-        from vita_pipeline.runner.materialize import materialize
+        is_first_reading = pending is first and first.files.tasks
+        with started_early(str(home.root)) if is_first_reading else nullcontext():
+            from resources.progress import Progress
+            from vita_pipeline.runner.materialize import materialize
 
-        unbuilt = set(forced) - views.keys()
-        progress = Progress(files_done, view_done, trained.append)
-        remaining = materialize(home, assets, progress, forced=unbuilt)
+            unbuilt = set(forced) - views.keys()
+            progress = Progress(files_done, view_done, trained.append)
+            remaining = materialize(home, assets, progress, forced=unbuilt)
         rebuilt += [name for name in assets if name not in rebuilt]
         goes_on = (bool(unfiled) and file_by_kind(home, unfiled)) or remaining > 0
         pending = pending_work(home, forced=set(forced) - views.keys())

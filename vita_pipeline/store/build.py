@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _DOCUMENTS_AT_ONCE = 200  # bounds the memory of a first build
+_GROUPS = "ROW_GROUP_SIZE 16384"  # small, so that every core compresses one
 
 
 def store_version() -> str:
@@ -67,8 +68,13 @@ def build_record(home: Home) -> bool:
         generation = _planned(home, manifest, new_generation_path(home))
         reusable = earlier.path if earlier and earlier.method == generation.method else None
         try:
-            with duckdb.connect(generation.path, config=OFFLINE) as connection:
+            spill = {"temp_directory": f"{generation.path}.tmp"}
+            with duckdb.connect(config=OFFLINE | spill) as connection:
+                connection.execute(
+                    f"ATTACH {_quoted(generation.path)} AS built ({_GROUPS}); USE built"
+                )
                 _fill(connection, home, listed(home, manifest), reusable)
+                connection.execute("CHECKPOINT built")
         except BaseException as error:
             for part in generation.path.parent.glob(f"{generation.path.name}*"):  # and its log
                 if part.is_file():
@@ -123,8 +129,7 @@ def _fill(
     for table, columns in COLUMNS.items():
         create(connection, f"internal.{table}", columns)
     if earlier:
-        quoted = str(earlier).replace("'", "''")
-        connection.execute(f"ATTACH '{quoted}' AS earlier (READ_ONLY)")
+        connection.execute(f"ATTACH {_quoted(earlier)} AS earlier (READ_ONLY)")
     carried = _carry_over(connection, entries) if earlier else set()
     new, catalogue = [e for e in entries if e.extracted_sha256 not in carried], home_catalogue(home)
     for start in range(0, len(new), _DOCUMENTS_AT_ONCE):
@@ -132,6 +137,10 @@ def _fill(
     _mark_repeats(connection)
     connection.execute(Path(__file__).with_name("schema.sql").read_text("utf-8"))
     fill_from_exports(connection, home, distinct(load_imports(home)), has_earlier=bool(earlier))
+
+
+def _quoted(path: Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
 
 
 def _carry_over(connection: "DuckDBPyConnection", entries: Sequence[Entry]) -> set[str]:

@@ -96,8 +96,7 @@ def _inputs(home: Home, name: str, generated: str) -> str:
     return fingerprint(
         generation and generation.documents,
         trends_version(),
-        # As blind to spacing as `_digest`, and quick enough for every look at a long file.
-        hashlib.sha256(generated.encode(errors="replace").translate(None, b" \t\n")).hexdigest(),
+        _digest(generated),
         load_profile(home).model_dump(include={"birth_date", "sex"})
         if uses_profile(name)
         else None,
@@ -136,9 +135,14 @@ def _unclosed_notes(text: str) -> str:
 
 def _is_sealed(generated: str) -> bool:
     seal = _SEAL.search(generated)
-    return seal is not None and seal[1] == _digest(_SEAL.sub("", generated))
+    rest = _SEAL.sub("", generated, count=1)
+    # Files that an earlier VITA wrote have the second, slower digest.
+    return seal is not None and (
+        seal[1] == _digest(rest) or seal[1] == fingerprint("".join(rest.split()))
+    )
 
 
 def _digest(text: str) -> str:
     """Blind to spacing, which editors change on saving."""
-    return fingerprint("".join(text.split()))
+    unspaced = text.encode(errors="replace").translate(None, b" \t\r\n")
+    return hashlib.sha256(unspaced).hexdigest()[:16]

@@ -155,8 +155,15 @@ def as_of(everything: Sequence[Series], today: date) -> list[Series]:
     return [each for each in cut if each.points]
 
 
-def load_series(home: Home, *, trend: str | None = None, key: str | None = None) -> list[Series]:
-    """In the catalogue's order, then the markers that it does not know. `key` is a marker's id."""
+def load_series(
+    home: Home, *, trend: str | None = None, key: str | None = None, lab_days: int | None = None
+) -> list[Series]:
+    """In the catalogue's order, then the markers that it does not know. `key` is a marker's id.
+
+    With `lab_days`, a lab's marker has only the points of its last so many days.
+    """
+    recent = f"""QUALIFY trend IN ('{BODY}', '{FITNESS}')
+        OR dense_rank() OVER (PARTITION BY series ORDER BY date DESC) <= {lab_days}"""
     with connect(home) as connection:
         rows = connection.execute(
             f"""
@@ -164,6 +171,7 @@ def load_series(home: Home, *, trend: str | None = None, key: str | None = None)
             FROM ({READINGS})
             WHERE outcome IN ('result', 'text', 'unmapped')
               AND trend = coalesce(?, trend) AND series = coalesce(?, series)
+            {recent if lab_days else ""}
             -- Within a day the order is not known: the most pressing value counts as the latest.
             ORDER BY series, date, critical, coalesce(status IN ('high', 'low'), false), value,
                 printed_text, source_file, position

@@ -38,7 +38,8 @@ def build(home: Home, today: date) -> Facts:
 
 
 def _build(home: Home, today: date) -> Facts:
-    everything, studies = load_series(home), load_studies(home)
+    # Two days tell what is overdue: when a marker was last tested, and whether only once.
+    everything, studies = load_series(home, lab_days=2), load_studies(home)
     labs = [series for series in everything if series.is_lab]
     critical = [result for result in load_critical(home) if is_recent(result.date, today)]
     blocks = ["# Health snapshot", *(f"**{escape(result.notice)}**" for result in critical)]

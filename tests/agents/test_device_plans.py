@@ -58,6 +58,7 @@ def test_a_light_day_hides_no_drop(coach, home):
     assert "light days aside, 220.5 lb on 2024-05-27" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -95,6 +96,7 @@ def test_the_limits_hold(coach, home):
     assert ledger_position(home) == position
 
 
+@pytest.mark.slow
 def test_no_load_goes_above_a_hold(coach, home):
     hold = f'version = 1\n[[hold]]\nexercise = "{SQUAT}"\nsince = {SAT}\nload = 200\nunit = "lb"\n'
     (home.training / "holds.toml").write_text(hold)

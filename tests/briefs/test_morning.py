@@ -128,6 +128,7 @@ def test_the_sensor_makes_up_a_missed_brief_and_asks_for_updates(home, is_starte
     assert [is_started(1, time) for time in ("06:00", "07:03")] == [False, True]
 
 
+@pytest.mark.slow
 def test_it_waits_a_bounded_time_for_a_night_that_can_still_come(home, at):
     start_lifter(home, nights(-40, -1))
     assert not morning.is_waiting_for_sleep(home)

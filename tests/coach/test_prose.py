@@ -69,6 +69,7 @@ def test_what_may_not_stand_goes_with_all_that_leans_on_it(grounds, text, gone):
     assert faults(grounds, settled.text) == []
 
 
+@pytest.mark.slow
 def test_a_sentence_that_stands_alone_outlives_its_neighbour(grounds):
     settled = settle(grounds, f"{PULSE} Take melatonin for your HRV. HRV was 60 ms today.")
     assert (settled.text, len(settled.withheld)) == (f"{PULSE} HRV was 60 ms today.", 1)

@@ -63,6 +63,7 @@ def test_every_format_is_read_without_a_question_and_filed_where_it_belongs(file
     }
 
 
+@pytest.mark.slow
 def test_it_ends_now(files):
     assert max(series(files, "hrv_rmssd_ms")) == max(series(files, "readiness")) == TODAY
     assert max(row.time for row in rows(files, "glucose")) == NOW

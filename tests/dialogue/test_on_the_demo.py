@@ -24,6 +24,7 @@ def made(tmp_path_factory):
     return home
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("later", "puts"),
     [

@@ -211,6 +211,7 @@ def test_rest_beyond_the_plan_is_kept_when_its_day_comes(week):
     assert TUE + WEEK in week.names()
 
 
+@pytest.mark.slow
 def test_sessions_of_two_providers_are_two_decisions_that_go_together(week, simulator, monkeypatch):
     from vita_pipeline.training.planning import week as planning
 

@@ -57,6 +57,7 @@ def test_every_date_comes_once_in_order_and_has_its_brief(zone, start, legs, at)
         assert own.day_at(due) == own.day_at(due + spare) == day
 
 
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(ZONES, ZONES, BEFORE_CHANGES, st.integers(0, 23), st.integers(0, 1))
 def test_entering_or_ending_a_trip_never_puts_the_date_back(zone, away, start, hour, later):

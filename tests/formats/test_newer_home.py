@@ -96,6 +96,7 @@ def test_a_damaged_stamp_is_not_taken_for_an_old_one(home, vita, tmp_path, text)
     assert tree(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_running_web_app_refuses_every_route(home, untouched):
     from tests.support.web import Client, routes
     from vita_pipeline.web.site import Site

@@ -177,6 +177,7 @@ def tend(home, simulator, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_the_drainer_backs_off_but_takes_a_new_acceptance_at_once(home, tend):
     name = propose(home, put(MON))
     assert tend(2) == []

@@ -323,7 +323,7 @@ def _one(items, pick):
     return [items[-1 - pick % len(items)]] if items else []
 
 
-TestGate = Gate.TestCase
+TestGate = pytest.mark.slow(Gate.TestCase)
 TestGate.settings = settings(max_examples=40, stateful_step_count=20, phases=[Phase.generate])
 
 

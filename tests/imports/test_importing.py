@@ -82,6 +82,7 @@ def test_the_apps_next_export_takes_the_answer_and_says_so(home, add, shared):
     assert pounds(home) == [200, 205, 210]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "later",
     [

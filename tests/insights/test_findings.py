@@ -109,6 +109,7 @@ def test_each_planted_effect_is_found_in_its_unit_and_no_other(findings):
     assert findings["sleep-hrv-0"]["days"] == 280
 
 
+@pytest.mark.slow
 def test_a_high_enzyme_after_lifting_is_context_and_stays_high(findings):
     drawn = {key: each for key, each in findings.items() if each["kind"] == "blood_draw"}
     assert drawn.keys() == {"draw-creatine_kinase-2026-03-10", "draw-ast-2026-03-10"}

@@ -34,6 +34,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4)).map("".join).filter(str.strip))
 @example("\n first\n[[checkin]]\nmood = 1\n\\")

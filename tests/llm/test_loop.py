@@ -163,6 +163,7 @@ def test_the_cheap_tier_has_its_own_prices_unless_the_server_has_one_model():
     assert pin(Model(**local, cheap_name="small"), "cheap").name == "small"
 
 
+@pytest.mark.slow
 def test_the_server_refuses_what_the_service_would(server, talk):
     server.replies = [call("lift", kg=50), answer("Done.")]
     talk()

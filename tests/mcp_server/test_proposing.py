@@ -41,6 +41,7 @@ def asked(client):
     return [each for each in waiting if each.history[0].by != "planner"]
 
 
+@pytest.mark.slow
 def test_the_week_is_proposed_once_and_shown_in_full(client):
     text = client("propose_week").text
     decisions = load_decisions(client.home)
@@ -127,6 +128,7 @@ def test_a_client_cannot_undo_or_replace_what_the_person_asked_for(client, text)
     assert asked(client) == own
 
 
+@pytest.mark.slow
 def test_the_person_can_take_back_what_a_client_proposed(client):
     client("reply", text="legs are sore")
     reply(client.home, "back to normal")

@@ -40,6 +40,7 @@ def test_the_tools_are_these_and_say_whether_they_write(client):
             client(name)
 
 
+@pytest.mark.slow
 def test_a_read_only_server_neither_lists_nor_runs_what_writes(client):
     client = Client(client.home, read_only=True)
     assert not WRITERS & {each.name for each in client.ask("list_tools").tools}

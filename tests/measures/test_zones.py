@@ -22,6 +22,7 @@ def printed(*zones):
     return {"document_type": "vo2max", "zones": [dict(zip(keys, z, strict=True)) for z in zones]}
 
 
+@pytest.mark.slow
 def test_each_second_is_in_one_of_the_labs_zones(athlete, reports):
     seconds = {0: 999, 99: 1, 100: 2, 129: 4, 130: 8, 150: 16, 155: 32, 180: 64, 181: 128}
     athlete.session(0, seconds_by_bpm=trace(seconds), seconds_by_zone=[500])

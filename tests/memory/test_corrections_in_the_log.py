@@ -31,6 +31,7 @@ def test_case_17_a_hold_is_remembered_ended_and_followed_by_progress(lifter):
     assert lifter.log.count("Hold: squat") == 1
 
 
+@pytest.mark.slow
 def test_a_dated_hold_that_was_met_before_the_first_brief_is_told_once(lifter):
     lifter.add(f"## {day(30)}\n\n{HOLD}")
     lifter.lift(-28, -26)
@@ -193,6 +194,7 @@ def test_commands_agree_with_the_log_and_the_later_word_wins(lifter, vita):
     assert "This pauses Bench Press" in vita("log").out
 
 
+@pytest.mark.slow
 def test_the_coachs_own_entry_proposes_nothing(lifter):
     lifter.hold()
     add_note(lifter.home, day(2), "Shoulder hurt on bench.", "strength")

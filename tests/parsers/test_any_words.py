@@ -199,6 +199,7 @@ def test_prescriptions(record):
     )
 
 
+@pytest.mark.slow
 def test_questions(record):
     with Reader(record[0], TODAY, Manifest()) as reader:
 

@@ -43,6 +43,7 @@ def test_the_lifter_gets_stronger_and_mostly_succeeds(run):
     assert sum(lift.is_clean for lift in lifts) > 0.6 * len(lifts)
 
 
+@pytest.mark.slow
 def test_no_load_is_beyond_the_lifter_or_off_the_plates(run):
     for each in run:
         for lift in (name for name in each.done if "Barbell" in name):

@@ -106,6 +106,7 @@ def test_one_kind_of_data_failing_holds_up_no_other(home, garmin, fetched):
     assert len(fetched().daily["hrv_rmssd_ms"]) == 10
 
 
+@pytest.mark.slow
 def test_an_expired_key_is_shown_left_alone_and_replaced(home, garmin, hevy, connect, at):
     connect("hevy")
     sync(home)

@@ -78,6 +78,7 @@ def test_every_file_comes_back_with_its_time_and_the_history(home, again, files_
     assert list(modes) == [0o600, 0o700]
 
 
+@pytest.mark.slow
 def test_entries_still_in_the_ledgers_log_are_saved(home, again):
     with open_ledger(home) as holding:
         holding.execute("SELECT count(*) FROM meals").fetchall()

@@ -60,6 +60,7 @@ def at_a_terminal(command, *answers):
     return process.returncode, shown.decode(errors="replace")
 
 
+@pytest.mark.slow
 def test_a_file_comes_back_as_it_went_in(home, vita, passphrase, original, tmp_path):
     (empty := tmp_path / "empty").touch()
     added = vita("vault", "add", original, empty)
@@ -98,6 +99,7 @@ def test_no_name_content_or_passphrase_is_plain_in_the_home_git_or_a_backup(
     assert vita("search", "zygomatic quokka", "--json").json == []
 
 
+@pytest.mark.slow
 def test_a_wrong_passphrase_changes_nothing(home, vita, filled, original, files_of, monkeypatch):
     before = files_of(home.root / "vault")
     monkeypatch.setenv("VITA_VAULT_PASSPHRASE", "another")

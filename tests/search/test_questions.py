@@ -38,6 +38,7 @@ def test_the_right_item_is_in_the_top_five(demo):
     assert len(missed) <= 0.1 * len(found), missed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", TYPES)
 def test_every_type_is_searched_and_names_its_file(demo, kind):
     hits = search(demo, "LDL knee deload", Filters(types=(kind,))).hits

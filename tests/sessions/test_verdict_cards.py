@@ -103,6 +103,7 @@ def test_records_are_no_warm_ups_changes_of_unit_or_first_attempts(home, vita, o
     assert named == [f"Odd {n}" for n, (_, _, is_record) in enumerate(cases) if is_record]
 
 
+@pytest.mark.slow
 def test_missing_loads_are_said_to_be_unknown(home, vita, on):
     accepted(home, 0, SQUAT)
     fill(home, exported(lifted(0, did("SQUAT", *[(None, 5)] * 3)), source="garmin"))
@@ -124,6 +125,7 @@ def test_a_run_that_was_too_hard(home, vita, on):
     ]
 
 
+@pytest.mark.slow
 def test_a_session_is_skipped_only_once_its_own_source_has_reported(home, vita, on):
     accepted(home, 0, SQUAT)
     proposed(home, 1, BENCH)

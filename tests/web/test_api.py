@@ -98,6 +98,7 @@ def test_the_schema_gives_every_answer_its_freshness(api):
             assert {*schema["components"]["schemas"][name]["required"]} >= FRESHNESS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("day", ["2026-05-18", "2026-05-23"])
 def test_views_have_the_states_of_the_command(api, vita, go_to, day):
     go_to(day)
@@ -256,6 +257,7 @@ def test_every_read_without_arguments_has_an_age_that_could_be_worked_out(api):
     assert api("reads?search=ldl")["reads"][0]["name"] == "marker"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "path", "status", "said"),
     [

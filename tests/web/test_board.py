@@ -106,6 +106,7 @@ def test_a_replacement_marks_the_new_load_and_names_what_it_takes_away(home, cli
     assert "changed by a later decision" in client.read(f"/board/{old}")
 
 
+@pytest.mark.slow
 def test_with_writes_off_an_acceptance_says_why_it_waits_and_can_be_withdrawn(home, client):
     name = gate.propose(home, put(MON))
     disable_writes(home, "simulator")

@@ -24,6 +24,7 @@ def test_another_address_is_refused_without_a_password(home, vita, command, opti
     assert outcome.code == 1 and "`vita password`" in outcome.err
 
 
+@pytest.mark.slow
 def test_a_password_comes_from_standard_input(home, vita, monkeypatch):
     for typed, code in ((b"short\n", 1), (b"\xef\xbb\xbflong enough now\r\n", 0)):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed)))

@@ -141,6 +141,7 @@ def test_the_overview_leads_with_what_is_out_of_range_and_says_what_is_overdue(k
     assert words.count("Overdue") == 1
 
 
+@pytest.mark.slow
 def test_search_works_without_script(known, visit):
     client = visit(known)
     assert found(client, "KRÉATININ") == ["creatinine"]
@@ -150,6 +151,7 @@ def test_search_works_without_script(known, visit):
     assert "<img" not in client.get("/trends", params={"q": HOSTILE}).text
 
 
+@pytest.mark.slow
 def test_every_value_links_to_its_own_source(known, visit):
     client, linked = visit(known), {}
     for key in found(client, ""):

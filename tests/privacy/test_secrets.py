@@ -137,7 +137,7 @@ def test_providers_keys(person, services, adapter, home, monkeypatch):
 
 @pytest.mark.slow
 def test_garmin_connects_password(person, services, monkeypatch):
-    pytest.importorskip("garminconnect")
+    pytest.importorskip("garminconnect", reason="`./run test-garmin` runs this")
     monkeypatch.setattr("vita_pipeline.cli.connecting._has_terminal", lambda: True)
     for fault, code in ((echo(400), 1), (lambda request: None, 0)):
         answers, services.garmin.fault = [vendors.EMAIL, vendors.PASSWORD, vendors.CODE], fault

@@ -22,7 +22,7 @@ from vita_pipeline.safekeeping.restoring import restore_backup
 from vita_pipeline.web.safety import access
 
 # An update takes these in.
-_WAITING = ("inbox/*/files/**", "memory/corrections-deferred.jsonl")
+_WAITING = ("inbox/*/files/**", "inbox/*/unfiled", "memory/corrections-deferred.jsonl")
 # It adds to these, and rewrites VITA's own part of these. Both are looked into below.
 _APPENDED = ("memory/corrections.jsonl", "memory/training-log.md")
 _SHARED = (
